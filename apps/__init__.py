@@ -1,0 +1,1 @@
+"""The command line, the web API and page, and the desktop app."""

@@ -1,0 +1,104 @@
+"""`plangrec fences`."""
+
+import difflib
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import click
+
+from plangrec_core import LANGUAGES, Detector, InputError
+from plangrec_core.devices import Device
+from plangrec_core.display import printable
+from plangrec_core.fences import (
+    MAX_MARKDOWN_BYTES,
+    Suggestion,
+    splice_tags,
+    split_keeping_ends,
+    suggest_tags,
+    with_tags,
+)
+from plangrec_core.reading import decode
+from plangrec_core.rewriting import rewrite
+
+from .common import EXIT_ERROR, EXIT_FINDINGS, device_option, model_option, report
+
+
+@click.command()
+@click.argument("paths", nargs=-1, required=True, type=click.Path(path_type=Path, readable=False))
+@click.option("--fix", is_flag=True, help="Write the tags that are certain enough.")
+@click.option("--diff", is_flag=True, help="Show what --fix would write.")
+@device_option
+@model_option
+def fences(
+    paths: tuple[Path, ...], fix: bool, diff: bool, device: Device, model: Path | None
+) -> None:
+    """Name the language of untagged fenced blocks in Markdown files and folders.
+
+    Exits with 0 when clean, 1 when findings remain, 2 on an error.
+    """
+    if fix and diff:
+        raise click.UsageError("Use --fix or --diff, not both.")
+    detector = Detector(device, model)
+    files = found = writable = errors = 0
+    for path in dict.fromkeys(_markdown_files(paths)):
+        try:
+            suggestions = _check(path, detector, fix, diff)
+        except (OSError, InputError) as error:
+            report(f"{path}: {getattr(error, 'strerror', None) or error}")
+            errors += 1
+            continue
+        files += 1
+        found += len(suggestions)
+        writable += sum(suggestion.writable for suggestion in suggestions)
+    outcome = f"{writable} written" if fix else f"--fix would write {writable}"
+    report(f"files checked: {files}; blocks to tag: {found}" + (f"; {outcome}" if found else ""))
+    remaining = found - writable if fix else found
+    sys.exit(EXIT_ERROR if errors else EXIT_FINDINGS if remaining else 0)
+
+
+def _markdown_files(paths: Sequence[Path]) -> Iterator[Path]:
+    for path in paths:
+        if not path.is_dir():
+            yield path
+            continue
+        for file in sorted(path.rglob("*")):
+            markdown = file.suffix.lower() in LANGUAGES["markdown"].extensions
+            if markdown and file.is_file() and not file.is_symlink():
+                yield file
+
+
+def _check(path: Path, detector: Detector, fix: bool, diff: bool) -> list[Suggestion]:
+    with path.open("rb") as stream:
+        original = stream.read(MAX_MARKDOWN_BYTES + 1)
+    if len(original) > MAX_MARKDOWN_BYTES:
+        raise InputError(f"larger than the limit of {MAX_MARKDOWN_BYTES // 10**6} MB")
+    markdown = decode(original)
+    suggestions = suggest_tags(markdown, detector)
+    certain = [suggestion for suggestion in suggestions if suggestion.writable]
+    if fix and certain:
+        rewrite(path, original, splice_tags(original, certain))
+    if diff:
+        _print_diff(path, markdown, certain)
+    for suggestion in suggestions:
+        written = fix and suggestion.writable
+        note = "" if suggestion.writable else "; check it and tag it by hand"
+        if not (diff and suggestion.writable):
+            click.echo(
+                f"{printable(str(path))}:{suggestion.fence.line}: "
+                f"{'tagged as' if written else 'untagged block looks like'} {suggestion.tag} "
+                f"({suggestion.confidence:.0%}){note}",
+                err=diff,
+            )
+    return suggestions
+
+
+def _print_diff(path: Path, markdown: str, suggestions: Sequence[Suggestion]) -> None:
+    before = split_keeping_ends(markdown)
+    name = printable(path.as_posix())
+    for line in difflib.unified_diff(before, with_tags(before, suggestions), name, name):
+        if sys.stdout.isatty():
+            click.echo(printable(line.rstrip("\r\n").expandtabs(4)))
+        else:
+            ending = "" if line.endswith(("\n", "\r")) else "\n\\ No newline at end of file\n"
+            click.echo((line + ending).encode(), nl=False)

@@ -1,0 +1,26 @@
+"""`plangrec languages`."""
+
+import json
+from pathlib import Path
+
+import click
+
+from plangrec_core.bundle import SHIPPED_MODEL, Bundle
+from plangrec_core.languages import OTHER, describe
+
+from .common import model_option
+
+
+@click.command()
+@click.option("--json", "as_json", is_flag=True, help="Write a JSON array.")
+@model_option
+def languages(as_json: bool, model: Path | None) -> None:
+    """List the language ids, names and extensions."""
+    labels = Bundle.load(model or SHIPPED_MODEL).labels
+    rows = [describe(label) for label in sorted(labels) if label != OTHER]
+    if as_json:
+        fields = ("id", "name", "extensions", "aliases")
+        click.echo(json.dumps([{field: getattr(row, field) for field in fields} for row in rows]))
+    else:
+        for row in rows:
+            click.echo(f"{row.id:<13}{row.name:<13}{' '.join(row.extensions)}")

@@ -1,0 +1,43 @@
+"""The `plangrec` command group."""
+
+import importlib
+import io
+import sys
+from typing import Any
+
+import click
+
+from plangrec_core import PLangRecError
+
+from .common import EXIT_ERROR, report
+
+# Each is the like-named function of the like-named module, imported only when it is run.
+_COMMANDS = ("detect", "fences", "languages", "info")
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        module = importlib.import_module(f".{cmd_name}", __package__)
+        command: click.Command = getattr(module, cmd_name)
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except PLangRecError as error:
+            report(str(error))
+            ctx.exit(EXIT_ERROR)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="plangrec", prog_name="plangrec")
+def main() -> None:
+    """Tell what language code is in, from one line to a whole file."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A file name or a line that the terminal's encoding lacks must not end the run.
+        sys.stdout.reconfigure(errors="backslashreplace")

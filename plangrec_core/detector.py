@@ -1,0 +1,148 @@
+"""The detector that every front end uses."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+
+from .bundle import SHIPPED_MODEL, Bundle
+from .devices import Device
+from .languages import OTHER
+from .lines import MAX_LINES, Excerpt, extract, trimmed_lines
+from .meta_features import Floats
+from .model import Model
+from .policy import LanguageIds, Policy
+from .results import Detection, LineDetection, Reason
+
+DEFAULT_TOP = 5
+
+_LINES_PER_PASS = 4096
+_BLANK = Detection(None, 0.0, Reason.TOO_SHORT, ())
+# A line leans to its input's language, but one that is 20 times likelier elsewhere stands out.
+_FOREIGN_LINE_PRIOR = 0.05
+_LINE_THRESHOLD = 0.6
+
+
+class Detector:
+    """Tells what language a text is in. One instance can serve many threads.
+
+    Args:
+        device: `cpu`, `cuda`, or `auto` for CUDA when it really loads.
+        model: a bundle's folder, instead of the shipped model.
+        threads: how many CPU threads one call may use.
+
+    Raises:
+        ModelError: the bundle is missing, damaged or too new.
+        DeviceError: `cuda` was asked for and cannot run.
+    """
+
+    def __init__(
+        self, device: Device = "auto", model: str | PathLike[str] | None = None, threads: int = 1
+    ) -> None:
+        self._model = Model(SHIPPED_MODEL if model is None else Path(model), device, threads)
+        self._default_policy = Policy(self.bundle.labels, self.bundle.thresholds.answer, None, None)
+
+    @property
+    def bundle(self) -> Bundle:
+        """The model's labels, thresholds and provenance."""
+        return self._model.bundle
+
+    @property
+    def model_folder(self) -> Path:
+        """Where the model was loaded from."""
+        return self._model.folder
+
+    @property
+    def provider(self) -> str:
+        """The ONNX Runtime execution provider in use."""
+        return self._model.provider
+
+    @property
+    def languages(self) -> list[str]:
+        """The ids that can be candidates, hints or members of `only`."""
+        return [label for label in self.bundle.labels if label != OTHER]
+
+    def detect(
+        self, text: str, hints: LanguageIds = None, only: LanguageIds = None, top: int = DEFAULT_TOP
+    ) -> Detection:
+        """Judge one text.
+
+        Args:
+            text: anything from one line to a whole file; long texts are sampled.
+            hints: expected languages. They settle close calls and never overrule clear evidence.
+            only: choose among these ids alone.
+            top: how many candidates to list.
+
+        Raises:
+            UnknownLanguageError: `hints` or `only` names a language that the model lacks.
+        """
+        return self.detect_many([text], hints, only, top)[0]
+
+    def detect_many(
+        self,
+        texts: Iterable[str],
+        hints: LanguageIds = None,
+        only: LanguageIds = None,
+        top: int = DEFAULT_TOP,
+    ) -> list[Detection]:
+        """Judge each text as `detect` would, in order and much faster."""
+        if isinstance(texts, str):
+            raise TypeError("detect_many takes several texts; use detect for one")
+        if top < 1:
+            raise ValueError("top must be at least 1")
+        policy = self._policy(hints, only)
+        detections: list[Detection] = []
+        for excerpts in _passes(map(extract, texts)):
+            filled = [excerpt for excerpt in excerpts if excerpt.lines]
+            judged: Iterator[Detection] = iter(())
+            if filled:
+                logits = self._model.judge_inputs([excerpt.lines for excerpt in filled])
+                judged = iter(policy.decide(policy.probabilities(logits), filled, top))
+            detections += [next(judged) if excerpt.lines else _BLANK for excerpt in excerpts]
+        return detections
+
+    def detect_lines(
+        self, text: str, hints: LanguageIds = None, only: LanguageIds = None
+    ) -> list[LineDetection]:
+        """Say what each of the first 2,000 non-blank lines looks like, given the whole text."""
+        policy = self._policy(hints, only, _LINE_THRESHOLD)
+        numbered = (item for item in enumerate(trimmed_lines(text), 1) if item[1])
+        lines = dict(islice(numbered, MAX_LINES))
+        if not lines:
+            return []
+        excerpts = [Excerpt([line], transcript=False) for line in lines.values()]
+        whole = policy.probabilities(self._model.judge_inputs([extract(text).lines]))
+        alone = self._model.judge_inputs([excerpt.lines for excerpt in excerpts])
+        if len(lines) > 1:
+            alone += np.log(whole + _FOREIGN_LINE_PRIOR)
+        detections = policy.decide(policy.probabilities(alone), excerpts, top=1)
+        return [
+            LineDetection(number, line, found.language, found.confidence, found.reason)
+            for (number, line), found in zip(lines.items(), detections, strict=True)
+        ]
+
+    def line_probabilities(self, lines: Sequence[str]) -> Floats:
+        """Return the line model's raw view of trimmed lines: a column for each bundle label."""
+        return self._model.judge_lines(lines)[0]
+
+    def _policy(
+        self, hints: LanguageIds, only: LanguageIds, threshold: float | None = None
+    ) -> Policy:
+        if not hints and only is None and threshold is None:
+            return self._default_policy
+        return Policy(self.bundle.labels, threshold or self.bundle.thresholds.answer, hints, only)
+
+
+def _passes(excerpts: Iterable[Excerpt]) -> Iterator[list[Excerpt]]:
+    """Group excerpts so that working memory does not grow with their number."""
+    group: list[Excerpt] = []
+    lines = 0
+    for excerpt in excerpts:
+        group.append(excerpt)
+        lines += len(excerpt.lines)
+        if lines >= _LINES_PER_PASS:
+            yield group
+            group, lines = [], 0
+    yield group

@@ -1,0 +1,88 @@
+"""The languages table and its look-ups."""
+
+import re
+import tomllib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
+
+TEXT = "text"
+"""Prose, logs and output: a candidate, but never given as a language."""
+
+OTHER = "other"
+"""A model's output for code in a language that it does not know. Never a candidate."""
+
+
+@dataclass(frozen=True)
+class Language:
+    """One row of languages.toml. Extensions, file names and aliases are lower case."""
+
+    id: str
+    name: str
+    extensions: Sequence[str] = ()
+    """The usual one comes first."""
+    filenames: Sequence[str] = ()
+    interpreters: Sequence[str] = ()
+    """Programs named by a shebang line, without their version."""
+    aliases: Sequence[str] = ()
+    fence_tags: Mapping[str, str] = field(default_factory=dict)
+    """By host: github, discord, stackoverflow. A host that cannot highlight it is absent."""
+    prompt_tag: str | None = None
+    """The GitHub fence tag for a transcript of an interactive prompt."""
+    question_tag: str | None = None
+    implying_tags: Sequence[str] = ()
+    """Other Stack Overflow tags under which this language is expected."""
+    line_comments: Sequence[str] = ()
+    block_comments: Sequence[Sequence[str]] = ()
+    nested_comments: bool = False
+    multiline_strings: Sequence[Sequence[str]] = ()
+    extends: str | None = None
+    """The language of which this one is (nearly) a superset."""
+    embeds: Sequence[str] = ()
+    family: str | None = None
+    """Shared by languages that a short snippet often cannot tell apart."""
+
+
+def _load() -> dict[str, Language]:
+    rows = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+    return {language_id: Language(language_id, **row) for language_id, row in rows.items()}
+
+
+LANGUAGES: Mapping[str, Language] = _load()
+
+_BY_NAME = {
+    name: language
+    for language in LANGUAGES.values()
+    for name in (language.id, language.name.lower(), *language.aliases)
+}
+_BY_INTERPRETER = {name: row for row in LANGUAGES.values() for name in row.interpreters}
+_SHEBANG = re.compile(r"#! ?\S*/(?:env +(?:-\S+ +)*)?([A-Za-z-]+)")
+
+
+def describe(label: str) -> Language:
+    """Return a label's row; a language that only a custom model knows gets a bare one."""
+    return LANGUAGES.get(label) or Language(label, label, fence_tags={"github": label})
+
+
+def family_of(label: str) -> str:
+    """Return the label's family, which is the label itself if it has no close relatives."""
+    return describe(label).family or label
+
+
+def by_name(name: str) -> Language | None:
+    """Find a language by id, display name, alias or fence tag, in any letter case."""
+    return _BY_NAME.get(name.strip().lower().removeprefix("lang-").removeprefix("language-"))
+
+
+def by_path(path: str) -> list[Language]:
+    """Return the languages that a file's name, or else its extension, stands for."""
+    file = PurePosixPath(path.lower())
+    name, extension = file.name, file.suffix
+    named = [row for row in LANGUAGES.values() if name in row.filenames]
+    return named or [row for row in LANGUAGES.values() if extension in row.extensions]
+
+
+def by_shebang(text: str) -> Language | None:
+    """Return the language of the interpreter that the text's first line names."""
+    match = _SHEBANG.match(text[:200])
+    return _BY_INTERPRETER.get(match[1].lower()) if match else None
