@@ -1,0 +1,47 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+PIP := $(BIN)/python -m pip --disable-pip-version-check
+EXTRAS := dev,train,action,discord,stackoverflow,web
+
+.PHONY: demo test lint benchmark gpu
+
+# Detects the project's own files, then re-tags a copy of its docs with the tags taken off.
+demo: $(VENV)/base.stamp
+	$(BIN)/plangrec detect --text 'SELECT name FROM users WHERE karma > 100;' --top 3
+	$(BIN)/plangrec detect Makefile pyproject.toml .ci/run README.md plangrec_core/detector.py
+	@copy=$$(mktemp -d) && trap 'rm -r "$$copy"' EXIT && \
+	for page in README.md docs/*.md; do \
+		sed 's/^```[a-z]*$$/```/' "$$page" > "$$copy/$$(basename "$$page")"; \
+	done && cd "$$copy" && echo 'plangrec fences --fix .' && \
+	{ "$(abspath $(BIN))/plangrec" fences --fix . || [ $$? -eq 1 ]; }
+
+test: lint
+	$(BIN)/pytest
+
+lint: $(VENV)/dev.stamp
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+benchmark: $(VENV)/base.stamp
+	$(BIN)/plangrec-train benchmark
+
+# The two packages share one folder, so one has to go before the other comes.
+gpu: $(VENV)/base.stamp
+	$(PIP) install --quiet 'pip>=25.1'
+	$(PIP) uninstall --yes onnxruntime onnxruntime-gpu
+	$(PIP) install --group gpu
+	$(BIN)/plangrec info --device cuda
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/base.stamp: pyproject.toml constraints.txt | $(BIN)/python
+	$(PIP) install --quiet --constraint constraints.txt --editable .
+	touch $@
+
+$(VENV)/dev.stamp: pyproject.toml constraints.txt | $(BIN)/python
+	$(PIP) install --quiet --constraint constraints.txt --editable '.[$(EXTRAS)]'
+	touch $@ $(VENV)/base.stamp

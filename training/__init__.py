@@ -1,0 +1,1 @@
+"""Builds the corpus, the dataset and the models, and measures them."""

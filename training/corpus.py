@@ -1,0 +1,134 @@
+"""Manifest to corpus: one file of labelled documents for each repository."""
+
+import gzip
+import json
+from collections import Counter
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from fnmatch import fnmatchcase
+from functools import partial
+from multiprocessing import get_context
+from pathlib import Path
+
+from tqdm import tqdm
+
+from plangrec_core import InputError
+from plangrec_core.languages import TEXT
+from plangrec_core.lines import split_lines
+from plangrec_core.reading import decode
+
+from .clones import blob_reader, ensure_clone, list_files
+from .documents import Document, from_command_page, from_markdown
+from .labelling import label_by_content, label_by_path
+from .manifest import Repository, stable_hash
+from .workspace import finished_file, require
+
+# Caps for one repository: more owners help, more of one owner does not.
+_MAX_FILE_BYTES = 1_000_000
+_MAX_FILES_READ = 2500
+_MAX_MARKDOWN_CHARACTERS = 6_000_000
+_LINES_PER_FILE = 500
+_LINES_PER_LABEL = 25_000
+_REPETITIVE_LABELS = ("json", "yaml", "xml", "markdown", "diff", TEXT)
+_REPETITIVE_DIVISOR = 5
+_MAX_LINE_LENGTH = 1200
+
+_PAGE_EXTENSIONS = (".md", ".markdown", ".mdx", ".rmd", ".qmd")
+_COMMAND_PAGE = "commands"
+
+
+def build_corpus(
+    repositories: list[Repository], clones: Path, corpus: Path, remote: str, jobs: int
+) -> list[str]:
+    """Extract each repository that is not extracted yet. Return a message for each failure."""
+    waiting = [row for row in repositories if not _corpus_file(corpus, row).exists()]
+    extract = partial(_extract, clones=clones, corpus=corpus, remote=remote)
+    with ProcessPoolExecutor(jobs, get_context("spawn")) as pool:
+        outcomes = tqdm(pool.map(extract, waiting), "corpus", len(waiting), unit="repository")
+        return [failure for failure in outcomes if failure]
+
+
+def read_documents(corpus: Path, repository: Repository) -> Iterator[Document]:
+    """Yield one repository's documents."""
+    with gzip.open(require(_corpus_file(corpus, repository), "corpus"), "rt") as stream:
+        for line in stream:
+            yield Document(*json.loads(line))
+
+
+def _corpus_file(corpus: Path, repository: Repository) -> Path:
+    # The digest makes an edited manifest row count as new work.
+    digest = stable_hash(repository.commit + repository.extra_paths) % 16**8
+    return corpus / f"{repository.folder_name}.{digest:08x}.jsonl.gz"
+
+
+def _extract(repository: Repository, clones: Path, corpus: Path, remote: str) -> str | None:
+    try:
+        git_dir = ensure_clone(repository, clones, remote)
+        files = list_files(git_dir, repository.commit)
+        with (
+            blob_reader(git_dir) as read,
+            finished_file(_corpus_file(corpus, repository)) as path,
+            gzip.open(path, "wt", compresslevel=1) as stream,
+        ):
+            for document in _select(repository, files, read):
+                stream.write(json.dumps(document) + "\n")
+    except InputError as error:
+        return f"{repository.name}: {error}"
+    return None
+
+
+class _Quota:
+    """How much one repository has given of each label and kind."""
+
+    def __init__(self) -> None:
+        self._lines: Counter[tuple[str, str]] = Counter()
+
+    def is_full(self, label: str, kind: str) -> bool:
+        return self._lines[label, kind] >= _LINES_PER_LABEL // self._divisor(label, kind)
+
+    def take(self, document: Document) -> Iterator[Document]:
+        """Yield the document, cut to size, unless there is enough of its sort."""
+        label, kind = document.label, document.kind
+        if not self.is_full(label, kind) and document.text.strip():
+            lines = split_lines(document.text)[: _LINES_PER_FILE // self._divisor(label, kind)]
+            self._lines[label, kind] += len(lines)
+            yield document._replace(text="\n".join(line[:_MAX_LINE_LENGTH] for line in lines))
+
+    @staticmethod
+    def _divisor(label: str, kind: str) -> int:
+        return _REPETITIVE_DIVISOR if label in _REPETITIVE_LABELS and kind == "file" else 1
+
+
+def _select(
+    repository: Repository, files: dict[str, str], read: Callable[[str], bytes]
+) -> Iterator[Document]:
+    rules = [rule.split(":", 1) for rule in repository.extra_paths.split()]
+    quota = _Quota()
+    reads: Counter[str] = Counter()
+    markdown_left = _MAX_MARKDOWN_CHARACTERS
+    for path in sorted(files, key=stable_hash):
+        listed = next((label for label, glob in rules if fnmatchcase(path, glob)), None)
+        is_page = path.lower().endswith(_PAGE_EXTENSIONS)
+        provisional = listed or ("markdown" if is_page else label_by_path(path))
+        if provisional in (None, "skip") or reads[provisional] >= _MAX_FILES_READ:
+            continue
+        if markdown_left <= 0 if is_page else quota.is_full(provisional, "file"):
+            continue
+        reads[provisional] += 1
+        try:
+            text = decode(read(files[path])[:_MAX_FILE_BYTES])
+        except InputError:
+            continue
+        found: list[Document] = []
+        if listed == _COMMAND_PAGE:
+            found += from_command_page(path, text)
+        elif listed and not is_page:
+            found.append(Document(listed, "derived", path, "\n".join(split_lines(text)[:60])))
+        else:
+            if is_page:
+                markdown_left -= len(text)
+                found += from_markdown(path, text)
+            if label := label_by_content("markdown" if is_page else provisional, text):
+                found.append(Document(label, "file", path, text))
+        for document in found:
+            yield from quota.take(document)

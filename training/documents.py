@@ -1,0 +1,75 @@
+"""A labelled piece of text, and the pieces that a Markdown page holds."""
+
+import re
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from plangrec_core.fences import find_fences
+from plangrec_core.languages import TEXT
+from plangrec_core.lines import extract, split_lines
+
+from .labelling import contradicts_tag, label_by_tag
+
+Kind = Literal["file", "fence", "derived"]
+KINDS: tuple[Kind, ...] = ("file", "fence", "derived")
+
+MARKDOWN_MARKS = re.compile(r"^(#{1,6} |[-*+] |> |\||```|\d+\. )|\]\(|\*\*\w|`[^`]+`", re.MULTILINE)
+
+_INLINE_MARKUP = re.compile(r"\]\([^)]{0,300}\)|[*`\[\]]|<[^<>]{0,200}>")
+_PLACEHOLDER = re.compile(r"\{\{(?:\[([^|\]]*)\|[^\]]*\]|(.*?))\}\}")
+
+
+class Document(NamedTuple):
+    """A file, an author-tagged fence, or something derived from one (output, prose)."""
+
+    label: str
+    kind: Kind
+    path: str
+    text: str
+
+
+def from_markdown(path: str, markdown: str) -> Iterator[Document]:
+    """Yield a page's tagged fences, the output shown in its transcripts, and its prose."""
+    lines = split_lines(markdown)
+    for fence in find_fences(markdown) if "```" in markdown or "~~~" in markdown else ():
+        lines[fence.line - 1 : fence.end_line] = [""] * (fence.end_line - fence.line + 1)
+        label = label_by_tag(fence.info)
+        if label is None or contradicts_tag(label, fence.code):
+            continue
+        place = f"{path}:{fence.line}"
+        transcript = extract(fence.code).transcript
+        # Many authors tag a session as text; that tag teaches nothing true.
+        if not (transcript and label == TEXT):
+            yield Document(label, "fence", place, fence.code)
+        if transcript:
+            yield Document(TEXT, "derived", place, _output_of(fence.code))
+    prose = [_INLINE_MARKUP.sub("", line) for line in lines if _is_sentence(line)]
+    if prose:
+        yield Document(TEXT, "derived", path, "\n".join(prose[:12]))
+
+
+def from_command_page(path: str, page: str) -> Iterator[Document]:
+    """Yield the commands of a tldr-style page, whose placeholders become plain arguments."""
+    commands = [
+        _PLACEHOLDER.sub(lambda match: match[1] or match[2] or "", line.strip("`"))
+        for line in split_lines(page)
+        if line.startswith("`")
+    ]
+    if commands:
+        yield Document("shell", "derived", path, "\n".join(commands))
+
+
+def _output_of(code: str) -> str:
+    lines = split_lines(code)
+    return "\n".join(
+        line
+        for previous, line in zip(["", *lines], lines, strict=False)
+        if not previous.endswith("\\")
+        and not line.lstrip().startswith(("#", "...", ">"))
+        and not extract(line).transcript
+    ).strip("\n")
+
+
+def _is_sentence(line: str) -> bool:
+    wordy = line.count(" ") >= 5 or (len(line) > 15 and not line[:8].isascii())
+    return wordy and line[0].isalpha() and not re.search(r"[{}=]|^\w+: |;$|^import ", line)

@@ -1,0 +1,60 @@
+"""Writes a model bundle, and refuses one that does not answer as PyTorch does."""
+
+import hashlib
+import shutil
+from pathlib import Path
+
+import numpy as np
+
+from plangrec_core import ModelError
+from plangrec_core.bundle import LINE_MODEL_FILE, META_MODEL_FILE, Bundle
+from plangrec_core.model import Model, softmax
+
+from .calibration import load_calibration
+from .dataset import Dataset
+from .graphs import line_graph, meta_graph
+from .meta_training import load_networks, summarise_inputs
+from .networks import LineNetwork, MetaNetwork
+from .snippets import draw_snippets
+
+_CHECKED_SNIPPETS = 2000
+# The int8 table is the only intended difference.
+_MAX_MEAN_DIFFERENCE = 0.01
+_MAX_DIFFERENCE = 0.15
+
+
+def export(dataset: Dataset, run: Path, folder: Path, seed: int) -> float:
+    """Write the run's bundle. Return the largest difference from PyTorch in any probability."""
+    line, meta = load_networks(run)
+    graphs = {LINE_MODEL_FILE: line_graph(line), META_MODEL_FILE: meta_graph(meta)}
+    digests = {name: hashlib.sha256(data).hexdigest() for name, data in graphs.items()}
+    bundle = Bundle(dataset.labels, *load_calibration(run), seed, dataset.manifest_sha256, digests)
+    partial = run / "partial-bundle"
+    partial.mkdir(exist_ok=True)
+    for name, data in graphs.items():
+        (partial / name).write_bytes(data)
+    bundle.save(partial)
+    difference = check_against_pytorch(Model(partial, "cpu", 1), line, meta, dataset, seed)
+    shutil.copytree(partial, folder, dirs_exist_ok=True)
+    shutil.rmtree(partial)
+    return difference
+
+
+def check_against_pytorch(
+    model: Model, line: LineNetwork, meta: MetaNetwork, dataset: Dataset, seed: int
+) -> float:
+    """Return the largest difference on validation snippets; raise ModelError if too big."""
+    documents = dataset.documents("validation")
+    everything = np.ones(len(documents.records), np.bool_)
+    random = np.random.default_rng(seed)
+    drawn = draw_snippets(dataset, documents, everything, _CHECKED_SNIPPETS, random)
+    inputs = [snippet.lines for snippet in drawn]
+    logits = meta.judge(summarise_inputs(line, inputs, "checking"))
+    expected = softmax(model.bundle.calibration.apply(logits, np.array(list(map(len, inputs)))))
+    differences = np.abs(softmax(model.judge_inputs(inputs)) - expected).max(axis=1)
+    if not (differences.mean() <= _MAX_MEAN_DIFFERENCE and differences.max() <= _MAX_DIFFERENCE):
+        raise ModelError(
+            f"the ONNX graphs differ from PyTorch by {differences.mean():.4f} on average "
+            f"and {differences.max():.4f} at most"
+        )
+    return float(differences.max())

@@ -1,0 +1,142 @@
+"""The two networks as ONNX graphs.
+
+They are written out by hand because no exporter gives an int8 table, a hash look-up and an LSTM
+with per-line lengths. Arithmetic stays in float32: dynamic quantisation scales a whole batch
+together, so one input's answer would depend on its neighbours.
+"""
+
+from typing import Any
+
+import numpy as np
+import onnx
+from onnx import TensorProto, helper, numpy_helper
+from torch import Tensor, nn
+
+from plangrec_core.encoding import FEATURES_PER_TOKEN, HASH_BITS
+from plangrec_core.meta_features import LABEL_BLOCKS, SIZE_FEATURES
+
+from .networks import LineNetwork, MetaNetwork
+
+_OPSET = 17
+_IR_VERSION = 8
+_ONNX_GATE_ORDER = [0, 3, 1, 2]  # PyTorch has input, forget, cell, output; ONNX i, o, f, c.
+
+
+class _Graph:
+    """Collects nodes; an operand that is not a name becomes a constant."""
+
+    def __init__(self) -> None:
+        self._nodes: list[onnx.NodeProto] = []
+        self._constants: list[TensorProto] = []
+
+    def add(self, operator: str, *operands: Any, **attributes: Any) -> str:
+        name = f"{operator}_{len(self._nodes)}"
+        inputs = [item if isinstance(item, str) else self._constant(item) for item in operands]
+        self._nodes.append(helper.make_node(operator, inputs, [name], **attributes))
+        return name
+
+    def linear(self, operand: str, layer: nn.Linear) -> str:
+        return self.add("Gemm", operand, layer.weight, layer.bias, transB=1)
+
+    def finish(self, inputs: list[onnx.ValueInfoProto], output: str, labels: int) -> bytes:
+        self._nodes[-1].output[0] = output
+        outputs = [helper.make_tensor_value_info(output, TensorProto.FLOAT, ["batch", labels])]
+        graph = helper.make_graph(self._nodes, output, inputs, outputs, self._constants)
+        opsets = [helper.make_opsetid("", _OPSET)]
+        model = helper.make_model(graph, opset_imports=opsets, ir_version=_IR_VERSION)
+        onnx.checker.check_model(model)
+        return bytes(model.SerializeToString())
+
+    def _constant(self, value: Any) -> str:
+        name = f"constant_{len(self._constants)}"
+        array = _array(value) if isinstance(value, Tensor) else np.asarray(value)
+        self._constants.append(numpy_helper.from_array(array, name))
+        return name
+
+
+def line_graph(network: LineNetwork) -> bytes:
+    """`features` (steps, batch, 8) and `lengths` (batch) to `probabilities` (batch, labels)."""
+    graph = _Graph()
+    vocabulary, table = _array(network.vocabulary), _array(network.table)
+    step = np.float32(max(np.abs(table).max(), 1e-6) / 127)
+    # Built once, when the graph is loaded: stored whole, this look-up would take 8 MB.
+    zero = numpy_helper.from_array(np.zeros(1, np.int32))
+    row_of_hash = graph.add(
+        "ScatterElements",
+        graph.add("ConstantOfShape", [1 << HASH_BITS], value=zero),
+        vocabulary,
+        graph.add("Range", np.int32(1), np.int32(len(table)), np.int32(1)),
+    )
+    # Features go first, so that summing them adds long contiguous runs.
+    rows = graph.add("Gather", row_of_hash, graph.add("Transpose", "features", perm=[2, 0, 1]))
+    quantised = graph.add("Gather", np.round(table / step).astype(np.int8), rows)
+    summed = graph.add(
+        "ReduceSum", graph.add("Cast", quantised, to=TensorProto.FLOAT), [0], keepdims=0
+    )
+
+    # The mask is (steps, batch, 1): one for a token, zero for padding.
+    steps = graph.add("Squeeze", graph.add("Shape", "features", end=1))
+    positions = graph.add("Range", np.int64(0), steps, np.int64(1))
+    lengths = graph.add("Unsqueeze", graph.add("Cast", "lengths", to=TensorProto.INT64), [1])
+    is_token = graph.add("Less", graph.add("Unsqueeze", positions, [1, 2]), lengths)
+    mask = graph.add("Cast", is_token, to=TensorProto.FLOAT)
+    tokens = graph.add("Mul", summed, graph.add("Mul", mask, step))
+
+    lstm = network.lstm
+    states = graph.add(
+        "LSTM",
+        tokens,
+        _gates(lstm, "weight_ih_l0"),
+        _gates(lstm, "weight_hh_l0"),
+        np.concatenate([_gates(lstm, "bias_ih_l0"), _gates(lstm, "bias_hh_l0")], axis=1),
+        "lengths",
+        hidden_size=lstm.hidden_size,
+        direction="bidirectional",
+    )
+    # States lie in (-1, 1) and are zero on padding, so one less than the mask never wins.
+    penalty = graph.add("Unsqueeze", graph.add("Sub", mask, np.float32(1)), [1])
+    pooled = graph.add("ReduceMax", graph.add("Add", states, penalty), axes=[0], keepdims=0)
+    directions = graph.add("Flatten", graph.add("Transpose", pooled, perm=[1, 0, 2]))
+    root_length = graph.add("Sqrt", graph.add("Cast", lengths, to=TensorProto.FLOAT))
+    bag = graph.add("Div", graph.add("ReduceSum", tokens, [0], keepdims=0), root_length)
+    hidden = graph.linear(graph.add("Concat", directions, bag, axis=1), network.hidden)
+    graph.add("Softmax", graph.linear(graph.add("Relu", hidden), network.output))
+
+    shapes: dict[str, list[str | int]] = {
+        "features": ["steps", "batch", FEATURES_PER_TOKEN],
+        "lengths": ["batch"],
+    }
+    inputs = [
+        helper.make_tensor_value_info(name, TensorProto.INT32, shapes[name]) for name in shapes
+    ]
+    return graph.finish(inputs, "probabilities", network.output.out_features)
+
+
+def meta_graph(network: MetaNetwork) -> bytes:
+    """`summaries` (batch, width) to uncalibrated `logits` (batch, labels)."""
+    graph = _Graph()
+    labels, width = network.output.out_features, network.hidden.in_features
+    blocks = graph.add("Slice", "summaries", [0], [-SIZE_FEATURES], [1])
+    sizes = graph.add("Slice", "summaries", [-SIZE_FEATURES], [width], [1])
+    weighted = graph.add(
+        "MatMul",
+        graph.add("Unsqueeze", graph.linear(sizes, network.block_weights), [1]),
+        graph.add("Reshape", blocks, [0, LABEL_BLOCKS, labels]),
+    )
+    # Standardising the input is folded into the first layer.
+    weight = network.hidden.weight * network.scale
+    bias = network.hidden.bias - weight @ network.mean
+    hidden = graph.add("Relu", graph.add("Gemm", "summaries", weight, bias, transB=1))
+    graph.add("Add", graph.add("Flatten", weighted), graph.linear(hidden, network.output))
+    inputs = [helper.make_tensor_value_info("summaries", TensorProto.FLOAT, ["batch", width])]
+    return graph.finish(inputs, "logits", labels)
+
+
+def _gates(lstm: nn.LSTM, name: str) -> np.ndarray:
+    """Return a parameter for both directions, with its gates in ONNX's order."""
+    both = np.stack([_array(getattr(lstm, name + suffix)) for suffix in ("", "_reverse")])
+    return both.reshape(2, 4, -1)[:, _ONNX_GATE_ORDER].reshape(both.shape)
+
+
+def _array(tensor: Tensor) -> np.ndarray:
+    return tensor.detach().cpu().numpy()

@@ -1,0 +1,122 @@
+"""The line model and the meta-model, in PyTorch."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor, nn
+
+from plangrec_core.encoding import HASH_BITS, encode
+from plangrec_core.meta_features import LABEL_BLOCKS, SIZE_FEATURES, Floats
+
+_HEAD_WIDTH = 256
+
+
+def best_device() -> torch.device:
+    """Return a GPU if there is one."""
+    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
+def batches_of_one_length(lengths: NDArray[np.intp], size: int) -> list[NDArray[np.intp]]:
+    """Group line numbers so that no batch needs padding."""
+    groups = [np.flatnonzero(lengths == length) for length in np.unique(lengths)]
+    return [batch for group in groups for batch in np.array_split(group, -(-len(group) // size))]
+
+
+class LineNetwork(nn.Module):
+    """A BiLSTM with a step for each token, whose vector is the sum of its features' embeddings."""
+
+    vocabulary: Tensor
+    table: Tensor
+
+    def __init__(self, vocabulary: Tensor, width: int, hidden: int, labels: int) -> None:
+        super().__init__()
+        self.register_buffer("vocabulary", vocabulary)
+        # Not a parameter: training updates only the rows in a batch. Row 0 stands for unknown
+        # features and stays zero, as does any row that training never meets.
+        self.register_buffer("table", torch.zeros(len(vocabulary) + 1, width))
+        self.lstm = nn.LSTM(width, hidden, bidirectional=True)
+        self.hidden = nn.Linear(2 * hidden + width, _HEAD_WIDTH)
+        self.output = nn.Linear(_HEAD_WIDTH, labels)
+        self.row_of_hash = np.zeros(1 << HASH_BITS, np.int64)
+        self.row_of_hash[vocabulary.cpu().numpy()] = np.arange(1, len(vocabulary) + 1)
+
+    @classmethod
+    def from_state(cls, state: dict[str, Tensor]) -> "LineNetwork":
+        """Rebuild a network from its state dict."""
+        width, hidden = state["table"].shape[1], state["lstm.weight_hh_l0"].shape[1]
+        network = cls(state["vocabulary"], width, hidden, len(state["output.bias"]))
+        network.load_state_dict(state)
+        return network.to(best_device()).eval()
+
+    def forward(self, tokens: Tensor) -> Tensor:
+        """Map (steps, lines, width) token vectors to (lines, labels) logits."""
+        states, _ = self.lstm(tokens)
+        summary = torch.cat([states.amax(0), tokens.sum(0) / len(tokens) ** 0.5], dim=1)
+        logits: Tensor = self.output(self.hidden(summary).relu())
+        return logits
+
+    @torch.inference_mode()
+    def judge_lines(self, lines: Sequence[str]) -> tuple[Floats, NDArray[np.intp]]:
+        """Return what the core's `Model.judge_lines` does."""
+        encoded = encode(lines)
+        probabilities = np.empty((len(lines), self.output.out_features), np.float32)
+        for batch in batches_of_one_length(encoded.lengths, 512):
+            rows = self.row_of_hash[encoded.features[encoded.token_grid(batch)]]
+            tokens = sum_embeddings(torch.from_numpy(rows).to(self.table.device), self.table)
+            probabilities[batch] = self(tokens).softmax(1).cpu().numpy()
+        return probabilities, encoded.lengths
+
+
+def sum_embeddings(rows: Tensor, table: Tensor) -> Tensor:
+    """Map (steps, lines, features) row numbers to (steps, lines, width) token vectors."""
+    sums = nn.functional.embedding_bag(rows.flatten(0, 1), table, mode="sum")
+    return sums.view(*rows.shape[:2], -1)
+
+
+class MetaNetwork(nn.Module):
+    """An MLP over an input's summary that corrects a weighted sum of the summary's blocks.
+
+    The sum treats all labels alike, so it holds for languages with few owners. The MLP learns
+    what is particular: that a page stays HTML despite its CSS.
+    """
+
+    mean: Tensor
+    scale: Tensor
+
+    def __init__(self, labels: int, hidden: int) -> None:
+        super().__init__()
+        width = LABEL_BLOCKS * labels + SIZE_FEATURES
+        self.register_buffer("mean", torch.zeros(width))
+        self.register_buffer("scale", torch.ones(width))
+        self.block_weights = nn.Linear(SIZE_FEATURES, LABEL_BLOCKS)
+        self.hidden = nn.Linear(width, hidden)
+        self.dropout = nn.Dropout(0.2)
+        self.output = nn.Linear(hidden, labels)
+        with torch.no_grad():
+            # Start as the mean of log-probabilities.
+            for parameter in (*self.block_weights.parameters(), *self.output.parameters()):
+                parameter.zero_()
+            self.block_weights.bias[0] = 1
+
+    @classmethod
+    def from_state(cls, state: dict[str, Tensor]) -> "MetaNetwork":
+        """Rebuild a network from its state dict."""
+        network = cls(*state["output.weight"].shape)
+        network.load_state_dict(state)
+        return network.to(best_device()).eval()
+
+    def forward(self, summaries: Tensor) -> Tensor:
+        """Map (inputs, summary width) to (inputs, labels) logits."""
+        blocks = summaries[:, :-SIZE_FEATURES].reshape(len(summaries), LABEL_BLOCKS, -1)
+        weights = self.block_weights(summaries[:, -SIZE_FEATURES:])
+        hidden = self.hidden((summaries - self.mean) * self.scale).relu()
+        logits: Tensor = (weights[:, :, None] * blocks).sum(1) + self.output(self.dropout(hidden))
+        return logits
+
+    @torch.inference_mode()
+    def judge(self, summaries: Floats) -> Floats:
+        """Return uncalibrated logits."""
+        logits: Floats = self(torch.from_numpy(summaries).to(self.mean.device)).cpu().numpy()
+        return logits

@@ -1,0 +1,99 @@
+"""Cuts documents into the snippets that people paste, for the meta-model and for calibration."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from plangrec_core.languages import TEXT
+from plangrec_core.lines import extract, trimmed_lines
+from plangrec_core.valid_lines import MIN_VALID_LENGTH, LineKind, classify_lines
+
+from .dataset import Dataset, Documents
+from .documents import Document
+from .line_labels import is_own_line, lacks_superset_syntax, taught_label
+from .sampling import Sampler
+
+_LENGTHS = (1, 1, 1, 1, 1, 2, 2, 3, 3, 4, 5, 5, 5, 7, 10, 10, 14, 20, 35, 70, 10_000)
+_WHOLE_FENCE_SHARE = 0.7
+_VALID_ONLY_SHARE = 0.35
+_FROM_THE_TOP_SHARE = 0.1
+_ELISION_SHARE = 0.04
+_OUTPUT_SHARE = 0.04
+# A stretch of a TypeScript file without types is JavaScript to whoever reads it.
+_PLAIN_SUPERSET_SHARE = 0.5
+
+
+class Snippet(NamedTuple):
+    """The lines that the core would judge, and their label."""
+
+    label: str
+    lines: list[str]
+
+
+def draw_snippets(
+    dataset: Dataset,
+    documents: Documents,
+    chosen: NDArray[np.bool_],
+    count: int,
+    random: np.random.Generator,
+) -> Iterator[Snippet]:
+    """Yield about `count` snippets of the chosen documents."""
+    records = documents.records
+    chosen = chosen & (dataset.targets(records) >= 0)
+    if not chosen.any():
+        return
+    sampler = Sampler(records, chosen, dataset.stored_labels, records["lines"] ** 0.8)
+    outputs = np.intersect1d(documents.select(TEXT), np.flatnonzero(chosen))
+    for index, draws in groupby(sampler.draw(count, random).tolist()):
+        cutter = _Cutter(documents[index], random)
+        for _ in draws:
+            if not (lines := cutter.cut()) or cutter.label not in dataset.labels:
+                continue
+            if len(lines) > 3 and random.random() < _ELISION_SHARE:
+                lines.insert(random.integers(len(lines)), "...")
+            if len(lines) > 3 and len(outputs) and random.random() < _OUTPUT_SHARE:
+                output = documents[int(random.choice(outputs))].text
+                lines += output.split("\n")[: len(lines) // 2]
+            yield Snippet(cutter.label, extract("\n".join(lines)).lines)
+
+
+class _Cutter:
+    """Cuts stretches out of one document."""
+
+    def __init__(self, document: Document, random: np.random.Generator) -> None:
+        self.label = taught_label(document)
+        self._random = random
+        self._is_fence = document.kind == "fence"
+        self._lines = list(filter(None, trimmed_lines(document.text)))
+        self._is_transcript = self._is_fence and extract(document.text).transcript
+        self._is_code = [
+            kind is LineKind.CODE and is_own_line(line, self.label)
+            for line, kind in zip(self._lines, classify_lines(self._lines, self.label), strict=True)
+        ]
+        self._valid = [
+            line
+            for line, is_code in zip(self._lines, self._is_code, strict=True)
+            if is_code and len(line) >= MIN_VALID_LENGTH
+        ]
+
+    def cut(self) -> list[str]:
+        """Return a stretch that shows the document's language, or nothing."""
+        random = self._random
+        if self._is_transcript or (self._is_fence and random.random() < _WHOLE_FENCE_SHARE):
+            return list(self._lines)
+        length = _LENGTHS[random.integers(len(_LENGTHS))]
+        if length == 1 or random.random() < _VALID_ONLY_SHARE:
+            lines = self._valid[self._window(len(self._valid), length)]
+        else:
+            window = self._window(len(self._lines), length)
+            lines = self._lines[window] if any(self._is_code[window]) else []
+        plain = lacks_superset_syntax(self.label, "\n".join(lines))
+        return [] if plain and random.random() > _PLAIN_SUPERSET_SHARE else lines
+
+    def _window(self, available: int, length: int) -> slice:
+        from_the_top = length > 1 and self._random.random() < _FROM_THE_TOP_SHARE
+        start = 0 if from_the_top else int(self._random.integers(max(available - length, 0) + 1))
+        return slice(start, start + length)

@@ -1,0 +1,167 @@
+"""Kinds of non-code that people paste but repositories seldom hold, filled with corpus names."""
+
+import base64
+import re
+import textwrap
+from collections.abc import Callable, Iterator, Sequence
+from datetime import datetime, timedelta
+from random import Random
+
+from plangrec_core.languages import TEXT
+
+from .documents import Document
+
+_ERRORS = "Type Value Key Index Attribute Name Runtime Syntax Import Reference Range IO".split()
+_EXCEPTIONS = "NullPointer IllegalState IllegalArgument ClassNotFound IO InvalidOperation".split()
+_MESSAGES = (
+    "'{a}'",
+    "name '{a}' is not defined",
+    "'{A}' object has no attribute '{b}'",
+    "{a}() missing {d} required positional argument: '{b}'",
+    "Cannot read properties of undefined (reading '{a}')",
+    "{a}.{b} is not a function",
+    "expected ';' before '{a}'",
+    "'{a}' was not declared in this scope",
+    "undefined reference to `{A}::{b}()'",
+    "cannot find symbol {a}",
+    "No such file or directory: '{path}'",
+    "failed to {a} {b} after {n} ms",
+    "{a} {b} {c}",
+)
+# (first line, a frame that repeats, last line)
+_TRACES = (
+    (
+        "Traceback (most recent call last):",
+        '  File "{path}.py", line {n}, in {a}\n    {code}',
+        "{error}Error: {message}",
+    ),
+    (
+        "{error}Error{gap}Traceback (most recent call last)",
+        "File {path}.py:{n}, in {a}({b}, {c})\n    {n} {code}\n--> {m} {code}",
+        "{error}Error: {message}",
+    ),
+    (
+        'Exception in thread "{a}" java.lang.{exception}Exception: {message}',
+        "\tat {a}.{b}.{A}.{c}({A}.java:{n})",
+        "\t... {d} more",
+    ),
+    (
+        "Caused by: org.{a}.{b}.{A}Exception: {message}",
+        "\tat org.{a}.{A}${d}.{c}({A}.kt:{n})",
+        "",
+    ),
+    ("Uncaught {error}Error: {message}", "    at {A}.{a} ({path}.js:{n}:{d})", ""),
+    ("{error}Error: {message}", "    at {a} (node:internal/{b}:{n}:{d})", "Node.js v{d}.{d}.0"),
+    (
+        "System.{exception}Exception: {message}",
+        "   at {A}.{B}(String {a}, Int32 {b}) in C:\\{c}\\{A}.cs:line {n}",
+        "",
+    ),
+    (
+        "panic: runtime error: {message}",
+        "main.{a}(0x{hex})\n\t{path}.go:{n} +0x{d}",
+        "exit status 2",
+    ),
+    ("{path}.rb:{n}:in `{a}': {message} ({error}Error)", "\tfrom {path}.rb:{n}:in `{b}'", ""),
+    (
+        "PHP Fatal error:  {message} in {path}.php on line {n}",
+        "#{d} {path}.php({n}): {A}->{a}()",
+        "",
+    ),
+    ("Program received signal SIGSEGV.", "#{d}  0x0000{hex} in {a} ({b}=0x0) at {c}.c:{n}", ""),
+    (
+        "{a}.cpp: In function 'int {b}()':",
+        "{a}.cpp:{n}:{d}: error: {message}\n  {n} | {code}\n      |     ^~~~",
+        "make: *** [Makefile:{d}: {a}] Error 1",
+    ),
+    ("error[E0{n}]: {message}", " --> src/{a}.rs:{n}:{d}\n  |\n{n} | {code}\n  |   ^^^ {b}", ""),
+    ("", "{path}.ts({n},{d}): error TS2{n}: {message}.", "Found {d} errors."),
+    ("", "npm ERR! {a} {message}", ""),
+    ("Error in {a}({b}, {c}) : {message}", "In addition: Warning message:", "Execution halted"),
+)
+_TIME_FORMATS = ("%Y-%m-%d %H:%M:%S", "[%H:%M:%S]", "%b %d %H:%M:%S", "%Y-%m-%dT%H:%M:%S.%fZ")
+_LOG_FORMATS = (
+    "{time} {level} {message}",
+    "{time} [{level}] {a}: {message}",
+    "{level}:{a}:{message}",
+)
+
+
+class _Writer:
+    """Makes text from one document's words and lines."""
+
+    def __init__(self, random: Random, words: list[str], code: list[str]) -> None:
+        self._random, self._words, self._code = random, words, code
+
+    def trace(self) -> str:
+        first, frame, last = self._random.choice(_TRACES)
+        return "\n".join(map(self._fill, [first, *[frame] * self._random.randint(1, 5), last]))
+
+    def log(self) -> str:
+        layout, clock = self._random.choice(_LOG_FORMATS), self._random.choice(_TIME_FORMATS)
+        start = datetime(2015, 1, 1) + timedelta(seconds=self._random.uniform(0, 4e8))
+        times = [start + timedelta(seconds=1.7 * row) for row in range(self._random.randint(2, 8))]
+        return "\n".join(self._fill(layout.replace("{time}", f"{time:{clock}}")) for time in times)
+
+    def table(self) -> str:
+        random = self._random
+        cells = random.choices(
+            ["{a}", "{A}", "{n}", "{d}", "{d}.{n}", "-0.{m}"], k=random.randint(2, 6)
+        )
+        rows = [random.choices(self._words, k=len(cells))]
+        rows += [list(map(self._fill, cells)) for _ in range(random.randint(2, 7))]
+        if random.random() < 0.4:
+            rows = [[str(index - 1) if index else "", *row] for index, row in enumerate(rows)]
+        separator = random.choice(["  ", "  ", "\t", " | ", ","])
+        width = 0 if separator in "\t," else 8
+        return "\n".join(separator.join(cell.rjust(width) for cell in row) for row in rows)
+
+    def tree(self) -> str:
+        branch, trunk = self._random.choice([("├── ", "│   "), ("|-- ", "|   "), ("", "  ")])
+        endings = "/ / / .py .js .md .json .html .css .java .txt .yml .go .h .cpp".split()
+        rows = [
+            trunk * self._random.randint(0, 2) + branch + "{a}" + self._random.choice(endings)
+            for _ in range(self._random.randint(3, 9))
+        ]
+        return "\n".join(map(self._fill, ["{a}/", *rows]))
+
+    def encoded(self) -> str:
+        random = self._random
+        data = random.choice([random.randbytes(150), " ".join(self._words).encode()[:150]])
+        text = random.choice([base64.b64encode(data).decode(), data.hex(), data.hex(" ")])
+        return textwrap.fill(text, random.choice([48, 64, 76, 500]))
+
+    def _fill(self, template: str) -> str:
+        random = self._random
+        a, b, c = random.choices(self._words, k=3)
+        root = random.choice(["", "/usr/lib/", "/home/", "./", "/app/src/"])
+        fields = {
+            **{"a": a, "b": b, "c": c, "A": a.title(), "B": b.title(), "path": f"{root}{c}/{b}"},
+            **{
+                "d": random.randint(1, 20),
+                "n": random.randint(1, 999),
+                "m": random.randint(1, 999),
+            },
+            "hex": random.randbytes(5).hex(),
+            "gap": " " * 30,
+            "code": random.choice(self._code),
+            "error": random.choice(_ERRORS),
+            "exception": random.choice(_EXCEPTIONS),
+            "level": random.choice(["INFO", "INFO", "DEBUG", "WARN", "WARNING", "ERROR"]),
+        }
+        return template.format(message=random.choice(_MESSAGES).format(**fields), **fields)
+
+
+def synthetic_documents(sources: Sequence[Document], count: int, seed: int) -> Iterator[Document]:
+    """Yield up to `count` stack traces, logs, tables, trees and blobs."""
+    random = Random(seed)
+    files = [document for document in sources if document.kind == "file"]
+    # Traces mostly quote Python, so it is drawn more often where a repository has some.
+    files += [document for document in files if document.label == "python"] * 3
+    for source in random.choices(files, k=count) if files else ():
+        words = re.findall(r"\b[A-Za-z]\w{2,14}\b", source.text[:5000])
+        code = [line.strip() for line in source.text.split("\n") if len(line) > 15]
+        if words and code:
+            writer = _Writer(random, words, code)
+            kinds: list[Callable[[], str]] = [writer.log, writer.table, writer.tree, writer.encoded]
+            yield Document(TEXT, "derived", "", random.choice([writer.trace] * 4 + kinds)().strip())
