@@ -1,0 +1,59 @@
+"""A review as text for a terminal, as a diff and as a Discord message."""
+
+import difflib
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from plangrec_core.display import printable
+from plangrec_core.fences import split_keeping_ends
+
+from .review import Review
+
+_OTHER_SITE = "these follow Stack Overflow's tags and highlighting; this site's may differ"
+_TITLE_LIMIT = 256
+_DESCRIPTION_LIMIT = 4096
+_DISCORD_MARKUP = re.compile(r"[\\*_~`|\[\]<>]")
+
+
+def summary(review: Review) -> str:
+    """Return the post's title and link, and a line for each finding."""
+    post = review.post
+    heading = [text for text in (post.title, post.link) if text]
+    return "\n".join(map(printable, heading + [f"- {line}" for line in _advice(review)]))
+
+
+def diff(review: Review, name: str) -> Iterator[str]:
+    """Yield the lines, with their ends, of a unified diff from the post to its edit."""
+    before, after = map(split_keeping_ends, (review.post.markdown, review.markdown))
+    for line in difflib.unified_diff(before, after, printable(name), printable(name)):
+        yield line if line.endswith(("\n", "\r")) else f"{line}\n\\ No newline at end of file\n"
+
+
+def discord_message(review: Review) -> dict[str, Any]:
+    """Return a webhook's payload, in which nothing from the post is markup or a mention."""
+    embed = {
+        "title": _plain(printable(review.post.title), _TITLE_LIMIT),
+        "url": review.post.link,
+        "description": _plain("\n".join(_advice(review)), _DESCRIPTION_LIMIT),
+    }
+    return {"embeds": [embed], "allowed_mentions": {"parse": []}}
+
+
+def duration(seconds: float) -> str:
+    """Return a wait in round figures."""
+    if seconds < 120:
+        return f"{seconds:.0f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 7200 else f"{seconds / 3600:.0f} h"
+
+
+def _advice(review: Review) -> list[str]:
+    lines = [finding.message for finding in review.findings]
+    if lines and not review.post.on_stack_overflow:
+        lines.append(_OTHER_SITE)
+    return lines or ["nothing to suggest"]
+
+
+def _plain(text: str, limit: int) -> str:
+    escaped = _DISCORD_MARKUP.sub(r"\\\g<0>", text).replace("@", "@\u200b")
+    return escaped if len(escaped) <= limit else escaped[: limit - 1].rstrip("\\") + "…"
