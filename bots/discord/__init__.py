@@ -1,0 +1,1 @@
+"""A Discord bot that labels untagged code blocks."""

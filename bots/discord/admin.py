@@ -1,0 +1,143 @@
+"""`/plangrec`, with which a server's managers set the bot up."""
+
+from dataclasses import replace
+from typing import Any, Literal
+
+import discord
+from discord import app_commands
+
+from plangrec_core.languages import TEXT, by_name, describe
+
+from .judge import Judge
+from .settings import NO_HINT, ChannelSettings, Mode
+from .store import Store
+
+_AUTOMATIC_HINT = "auto"
+_MAX_CHOICES = 25
+_MAX_LISTED_CHANNELS = 25
+
+_Channel = (
+    discord.TextChannel | discord.ForumChannel | discord.VoiceChannel | discord.CategoryChannel
+)
+
+
+@app_commands.guild_only()
+@app_commands.default_permissions(manage_guild=True)
+class SettingsCommands(app_commands.Group, name="plangrec", description="Set up code labels."):
+    """Every subcommand answers privately with the settings as they then are."""
+
+    def __init__(self, judge: Judge, store: Store) -> None:
+        super().__init__()
+        self._languages = [language for language in judge.languages if language != TEXT]
+        self._store = store
+
+    async def interaction_check(self, interaction: discord.Interaction, /) -> bool:
+        # The default permission only hides the command, and a server can override it.
+        if not interaction.permissions.manage_guild:
+            raise app_commands.MissingPermissions(["manage_guild"])
+        return True
+
+    @app_commands.command(description="Show this server's settings.")
+    async def status(self, interaction: discord.Interaction) -> None:
+        await self._report(interaction)
+
+    @app_commands.command(description="Choose what the bot does about untagged code.")
+    @app_commands.describe(mode="Repost the code in colour, only name its language, or keep quiet.")
+    async def mode(
+        self, interaction: discord.Interaction, mode: Literal["highlight", "label only", "off"]
+    ) -> None:
+        await self._change_server(interaction, mode=Mode(mode))
+
+    @app_commands.command(name="min-lines", description="Ignore blocks shorter than this.")
+    @app_commands.describe(lines="Non-blank lines; 3 by default.")
+    async def min_lines(
+        self, interaction: discord.Interaction, lines: app_commands.Range[int, 1, 100]
+    ) -> None:
+        await self._change_server(interaction, min_lines=lines)
+
+    @app_commands.command(description="Reply in all channels, or only in those switched on.")
+    @app_commands.describe(scope="`/plangrec channel` switches single channels.")
+    async def channels(
+        self, interaction: discord.Interaction, scope: Literal["all", "selected"]
+    ) -> None:
+        await self._change_server(interaction, all_channels=scope == "all")
+
+    @app_commands.command(description="Switch replies on or off in a channel, forum or category.")
+    @app_commands.describe(channel="Its threads follow it.", replies="Default follows the server.")
+    async def channel(
+        self,
+        interaction: discord.Interaction,
+        channel: _Channel,
+        replies: Literal["on", "off", "default"],
+    ) -> None:
+        enabled = None if replies == "default" else replies == "on"
+        await self._change_channel(interaction, channel.id, enabled=enabled)
+
+    @app_commands.command(description="Name the language that settles close calls in a channel.")
+    @app_commands.describe(
+        channel="Its threads follow it.", language="A language, auto (from the name) or none."
+    )
+    async def hint(
+        self, interaction: discord.Interaction, channel: _Channel, language: str
+    ) -> None:
+        named = by_name(language)
+        hint = language.strip().lower()
+        if hint not in (_AUTOMATIC_HINT, NO_HINT):
+            hint = named.id if named else hint
+        if hint in (_AUTOMATIC_HINT, NO_HINT, *self._languages):
+            stored = None if hint == _AUTOMATIC_HINT else hint
+            await self._change_channel(interaction, channel.id, hint=stored)
+        else:
+            await interaction.response.send_message(
+                "I do not know that language. Pick one from the list.", ephemeral=True
+            )
+
+    @hint.autocomplete("language")
+    async def _suggest_languages(
+        self, interaction: discord.Interaction, typed: str
+    ) -> list[app_commands.Choice[str]]:
+        return [
+            app_commands.Choice(name=describe(value).name, value=value)
+            for value in (_AUTOMATIC_HINT, NO_HINT, *self._languages)
+            if typed.lower() in f"{value} {describe(value).name.lower()}"
+        ][:_MAX_CHOICES]
+
+    async def _change_server(self, interaction: discord.Interaction, **changes: Any) -> None:
+        guild_id = _guild_id(interaction)
+        self._store.set_server(guild_id, replace(self._store.server(guild_id), **changes))
+        await self._report(interaction)
+
+    async def _change_channel(
+        self, interaction: discord.Interaction, channel_id: int, **changes: Any
+    ) -> None:
+        settings = replace(self._store.channel(channel_id), **changes)
+        self._store.set_channel(_guild_id(interaction), channel_id, settings)
+        await self._report(interaction)
+
+    async def _report(self, interaction: discord.Interaction) -> None:
+        server = self._store.server(_guild_id(interaction))
+        channels = list(self._store.channels(_guild_id(interaction)).items())
+        lines = [
+            f"Mode: **{server.mode}**",
+            f"Minimum lines: **{server.min_lines}**",
+            f"Channels: **{'all' if server.all_channels else 'selected'}**",
+            *(_channel_line(*channel) for channel in channels[:_MAX_LISTED_CHANNELS]),
+        ]
+        if len(channels) > _MAX_LISTED_CHANNELS:
+            lines.append(f"and {len(channels) - _MAX_LISTED_CHANNELS} more")
+        await interaction.response.send_message("\n".join(lines), ephemeral=True)
+
+
+def _guild_id(interaction: discord.Interaction) -> int:
+    if interaction.guild_id is None:
+        raise app_commands.NoPrivateMessage
+    return interaction.guild_id
+
+
+def _channel_line(channel_id: int, settings: ChannelSettings) -> str:
+    facts = []
+    if settings.enabled is not None:
+        facts.append("on" if settings.enabled else "off")
+    if settings.hint:
+        facts.append(f"hint {describe(settings.hint).name}")
+    return f"- <#{channel_id}>: {', '.join(facts)}"

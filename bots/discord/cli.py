@@ -1,0 +1,158 @@
+"""The `plangrec-discord` command."""
+
+import asyncio
+import base64
+import importlib.util
+import logging
+import os
+import re
+import sys
+from pathlib import Path
+from typing import Any, NoReturn
+
+import click
+
+from plangrec_core import Detector, PLangRecError
+from plangrec_core.display import printable
+from plangrec_core.reading import read_stream
+
+from .fences import find_blocks, find_pasted_blocks
+from .labels import label_blocks, text_to_judge, worth_judging
+from .settings import Options, ServerSettings
+from .wording import compose_reply
+
+TOKEN_VARIABLE = "DISCORD_TOKEN"
+EXIT_OUTAGE = 1
+EXIT_ERROR = 2
+
+_TOKEN_CHARACTERS = re.compile(r"[!-~]+")
+
+
+def _fail(message: str, status: int = EXIT_ERROR) -> NoReturn:
+    click.echo(f"plangrec-discord: {printable(message)}", err=True)
+    sys.exit(status)
+
+
+def _require_extra() -> None:
+    if importlib.util.find_spec("discord") is None:
+        _fail('this needs the discord extra; in the PLangRec clone run: pip install ".[discord]"')
+
+
+def _token() -> str:
+    return os.environ.get(TOKEN_VARIABLE, "").strip()
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except PLangRecError as error:
+            _fail(str(error))
+
+
+@click.group(
+    cls=_Commands,
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
+)
+@click.version_option(package_name="plangrec", prog_name="plangrec-discord")
+@click.option(
+    "--database",
+    type=click.Path(dir_okay=False, path_type=Path),
+    default=Path(click.get_app_dir("plangrec"), "discord.sqlite3"),
+    help="Where settings and reply ids are kept.",
+)
+@click.option(
+    "--message-content/--no-message-content",
+    default=Options.message_content,
+    help="Without this privileged intent the bot only answers commands.",
+)
+@click.option(
+    "--user-cooldown",
+    type=click.IntRange(0),
+    default=Options.user_cooldown,
+    metavar="SECONDS",
+    help="The least time between replies to one user in a server.",
+)
+@click.option(
+    "--channel-cooldown",
+    type=click.IntRange(0),
+    default=Options.channel_cooldown,
+    metavar="SECONDS",
+    help="The least time between replies in one channel.",
+)
+@click.option(
+    "--shard-count",
+    type=click.IntRange(1),
+    metavar="N",
+    help="Shards in all processes together; Discord chooses by default.",
+)
+@click.option(
+    "--shard-id",
+    "shard_ids",
+    type=click.IntRange(0),
+    multiple=True,
+    metavar="ID",
+    help="A shard for this process to run; repeatable. All by default.",
+)
+@click.option(
+    "--model",
+    type=click.Path(path_type=Path, readable=False),
+    metavar="DIR",
+    help="A model bundle to use instead of the shipped one.",
+)
+@click.pass_context
+def main(ctx: click.Context, /, database: Path, model: Path | None, **chosen: Any) -> None:
+    """Run a Discord bot that labels untagged code blocks. DISCORD_TOKEN holds its token."""
+    if ctx.invoked_subcommand:
+        ctx.obj = model
+        return
+    options = Options(**chosen)
+    if any(shard_id >= (options.shard_count or 0) for shard_id in options.shard_ids):
+        raise click.UsageError("--shard-id needs a --shard-count that is greater than every id.")
+    _require_extra()
+    if not (token := _token()):
+        _fail(f"set {TOKEN_VARIABLE} to the token from the Bot page of Discord's developer portal")
+    if not _TOKEN_CHARACTERS.fullmatch(token):
+        _fail(f"{TOKEN_VARIABLE} must hold the token alone, with no spaces or other text")
+
+    from .service import OutageError, serve
+
+    # Never DEBUG: at that level discord.py logs every message's text.
+    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
+    try:
+        asyncio.run(serve(token, Detector("cpu", model), database, options))
+    except OutageError as error:
+        _fail(str(error), EXIT_OUTAGE)
+
+
+@main.command()
+@click.option("--paste", is_flag=True, help="Treat the input as a pasted message.txt.")
+@click.pass_obj
+def preview(model: Path | None, paste: bool) -> None:
+    """Print the reply, if any, to the message on standard input."""
+    text, defaults = read_stream(sys.stdin.buffer), ServerSettings()
+    found = find_pasted_blocks(text) if paste else find_blocks(text)
+    blocks = worth_judging(found, defaults.min_lines)
+    detections = Detector("cpu", model).detect_many(map(text_to_judge, blocks.values()))
+    if labels := label_blocks(blocks, detections, {}):
+        click.echo(compose_reply(labels, defaults.mode).text.encode())
+
+
+@main.command()
+@click.argument("application_id", type=click.IntRange(1), required=False)
+def invite(application_id: int | None) -> None:
+    """Print the link that adds the bot to a server, with the least permissions.
+
+    Without APPLICATION_ID, the id is read from the token in DISCORD_TOKEN.
+    """
+    _require_extra()
+
+    from .permissions import invite_link
+
+    try:
+        # A token's first part is the bot's id in Base64.
+        application_id = application_id or int(base64.b64decode(_token().partition(".")[0] + "=="))
+    except ValueError:
+        _fail(f"give the application id from the developer portal, or set {TOKEN_VARIABLE}")
+    click.echo(invite_link(application_id))

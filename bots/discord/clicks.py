@@ -1,0 +1,104 @@
+"""What the buttons and menus do."""
+
+import io
+from dataclasses import replace
+from typing import Any
+
+import discord
+
+from plangrec_core.languages import describe
+
+from .components import Action, language_menus
+from .judge import Judge
+from .labels import Label
+from .replies import Replies
+from .store import Tracked
+from .wording import can_show, file_name, private_pages
+
+_GONE = "That code is no longer there."
+_NOT_YOURS = "Only the code's author or a moderator can do that."
+
+
+class Clicks:
+    """Answers component interactions, always from the original as it is now."""
+
+    def __init__(self, judge: Judge, replies: Replies) -> None:
+        self._judge = judge
+        self._replies = replies
+
+    async def handle(self, interaction: discord.Interaction) -> None:
+        """Act on one click."""
+        data: dict[str, Any] = dict(interaction.data or {})
+        name, message_id, *label_key = data["custom_id"].split(":")
+        action = Action(name)
+        # Discord allows three seconds, and earlier work on the message may take longer.
+        opens_message = action in (Action.SHOW, Action.CORRECT)
+        await interaction.response.defer(ephemeral=True, thinking=opens_message)
+        async with self._replies.turn(int(message_id)) as tracked:
+            if tracked and interaction.message and action is not Action.PICK:
+                tracked.reply_id = interaction.message.id  # Discord may never have confirmed it.
+            if tracked is None and action is Action.DISMISS:
+                # Nothing else would ever remove a reply that has lost its row.
+                await interaction.delete_original_response()
+            elif tracked is None:
+                await _tell(interaction, _GONE)
+            elif action is not Action.SHOW and not _may_change(interaction, tracked):
+                await _tell(interaction, _NOT_YOURS)
+            elif action is Action.DISMISS:
+                await self._replies.dismiss(tracked)
+            elif tracked.dismissed or not (original := await self._replies.fetch_original(tracked)):
+                await _tell(interaction, _GONE)
+            else:
+                labels = await self._judge.labels(original, tracked.guild_id, tracked.corrections)
+                if action is Action.SHOW:
+                    await _show(interaction, [label for label in labels if can_show(label)])
+                elif action is Action.CORRECT:
+                    await _offer(interaction, tracked, labels)
+                else:
+                    choice = (label_key[0], data["values"][0])
+                    await self._pick(interaction, tracked, original, labels, choice)
+
+    async def _pick(
+        self,
+        interaction: discord.Interaction,
+        tracked: Tracked,
+        original: discord.Message,
+        labels: list[Label],
+        choice: tuple[str, str],
+    ) -> None:
+        key, language = choice
+        if not any(label.key == key and language in label.choices for label in labels):
+            await _tell(interaction, "The code has changed since this menu was opened.")
+            return
+        # No message has revision 0, so the upkeep repeats the change if Discord fails now.
+        corrected = replace(tracked, corrections=tracked.corrections | {key: language}, revision=0)
+        await self._replies.refresh(corrected, original)
+        await interaction.edit_original_response(content=f"Changed to {describe(language).name}.")
+
+
+def _may_change(interaction: discord.Interaction, tracked: Tracked) -> bool:
+    return interaction.user.id == tracked.author_id or interaction.permissions.manage_messages
+
+
+async def _tell(interaction: discord.Interaction, text: str) -> None:
+    await interaction.followup.send(text, ephemeral=True, suppress_embeds=True)
+
+
+async def _offer(interaction: discord.Interaction, tracked: Tracked, labels: list[Label]) -> None:
+    if labels:
+        menus = language_menus(tracked.message_id, labels)
+        await interaction.followup.send("Which language is it?", view=menus, ephemeral=True)
+    else:
+        await _tell(interaction, _GONE)
+
+
+async def _show(interaction: discord.Interaction, labels: list[Label]) -> None:
+    pages = private_pages(labels) if labels else [_GONE]
+    if pages is None:
+        files = [
+            discord.File(io.BytesIO(f"{label.code}\n".encode(errors="replace")), file_name(label))
+            for label in labels
+        ]
+        await interaction.followup.send(files=files, ephemeral=True)
+    for page in pages or ():
+        await _tell(interaction, page)

@@ -1,0 +1,22 @@
+"""Languages that the names of channels and forum tags mention."""
+
+import re
+
+from plangrec_core.languages import TEXT, by_name
+
+_WORD = re.compile(r"[a-z0-9][a-z0-9+#]*")
+
+
+def languages_named_in(name: str) -> list[str]:
+    """Return the ids of the languages in a name such as `python-help` or `c-sharp`."""
+    words = _WORD.findall(name.lower().replace("-plus-plus", "++"))
+    found = []
+    while words:
+        # Pairs come first, or `c-sharp` and `java-script` would name C and Java.
+        language = by_name("".join(words[:2]))
+        used = 2 if language else 1
+        language = language or by_name(words[0])
+        if language and language.id != TEXT:
+            found.append(language.id)
+        del words[:used]
+    return found
