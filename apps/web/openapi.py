@@ -1,0 +1,135 @@
+"""The OpenAPI document, built from the limits and labels that the server really has."""
+
+from collections.abc import Sequence
+from importlib.metadata import version
+from typing import Any
+
+from plangrec_core import Reason
+from plangrec_core.detector import DEFAULT_TOP
+from plangrec_core.lines import MAX_LINES
+
+from . import limits
+from .api import LANGUAGE_FIELDS, ORIGINAL_KEYS
+
+_Json = dict[str, Any]
+
+_EXAMPLE = "SELECT name FROM users WHERE karma > 100;"
+_STRING = {"type": "string"}
+_OPTIONAL_STRING = {"type": ["string", "null"]}
+_PROBABILITY = {"type": "number", "minimum": 0, "maximum": 1}
+_ERRORS = {
+    400: "The request is malformed.",
+    408: f"The body took over {limits.BODY_SECONDS} seconds to arrive.",
+    413: "The request is over a limit.",
+    503: "Too much work is waiting. Try again after `Retry-After` seconds.",
+}
+
+
+def openapi_document(labels: Sequence[str]) -> _Json:
+    """Describe the API of a model with these labels."""
+    return {
+        "openapi": "3.1.0",
+        "info": {
+            "title": "PLangRec",
+            "version": version("plangrec"),
+            "description": "Tells what language a piece of code is in.",
+        },
+        "paths": _paths(),
+        "components": {"schemas": _request_schemas(labels) | _response_schemas()},
+    }
+
+
+def _paths() -> _Json:
+    results = {"oneOf": [_ref("Result"), _object({"results": _array(_ref("Result"))})]}
+    detect = _operation("detect", "Judge one text or a batch", results, list(_ERRORS))
+    body = {"schema": {"oneOf": [_ref("One"), _ref("Batch")]}, "example": {"text": _EXAMPLE}}
+    detect["requestBody"] = {
+        "description": f"At most {limits.MAX_BODY_BYTES:,} bytes.",
+        "required": True,
+        "content": {"application/json": body},
+    }
+    summary = "Percentages over the 21 languages of the original PLangRec API"
+    predict = _operation("predict", summary, _ref("Percentages"), [400, 413, 503])
+    predict["parameters"] = [
+        {
+            "name": "source_code",
+            "in": "query",
+            "required": True,
+            "description": f"The whole URL may have {limits.MAX_URL_BYTES:,} bytes.",
+            "schema": _STRING,
+            "example": _EXAMPLE,
+        }
+    ]
+    languages = _operation("languages", "List the model's labels", _array(_ref("Language")))
+    health = _operation("health", "Check that the server is up", _object({"status": _STRING}))
+    return {
+        "/v1/detect": {"post": detect},
+        "/v1/languages": {"get": languages},
+        "/healthz": {"get": health},
+        "/BRNN/predict": {"get": predict},
+    }
+
+
+def _request_schemas(labels: Sequence[str]) -> _Json:
+    ids = {"type": ["array", "null"], "items": _ref("LanguageId"), "maxItems": limits.MAX_IDS}
+    flag = {"type": "boolean", "default": False}
+    options = {
+        "hints": ids | {"description": "Expected languages. They only settle close calls."},
+        "only": ids | {"minItems": 1, "description": "Choose among these alone."},
+        "top": {"type": "integer", "minimum": 1, "default": DEFAULT_TOP},
+        "lines": flag | {"description": f"Judge each of the first {MAX_LINES:,} non-blank lines."},
+        "fence_tag": flag | {"description": "Give the tag for a Markdown fence on GitHub."},
+    }
+    return {
+        "LanguageId": {"type": "string", "enum": list(labels)},
+        "One": _object({"text": _STRING}, options),
+        "Batch": _object({"texts": _array(_STRING) | {"maxItems": limits.MAX_TEXTS}}, options),
+    }
+
+
+def _response_schemas() -> _Json:
+    verdict = {
+        "language": {"oneOf": [_ref("LanguageId"), {"type": "null"}]},
+        "confidence": _PROBABILITY,
+        "reason": {"enum": [*Reason, None], "description": "Why `language` is null."},
+    }
+    candidate = _object({"language": _ref("LanguageId"), "probability": _PROBABILITY})
+    percentage = {"type": "number", "minimum": 0, "maximum": 100}
+    language = (_ref("LanguageId"), _STRING, _array(_STRING), _array(_STRING), _OPTIONAL_STRING)
+    return {
+        "Result": _object(
+            verdict | {"candidates": _array(candidate)},
+            {"lines": _array(_ref("Line")), "fence_tag": _OPTIONAL_STRING},
+        ),
+        "Line": _object({"line": {"type": "integer", "minimum": 1}, "text": _STRING} | verdict),
+        "Language": _object(dict(zip(LANGUAGE_FIELDS, language, strict=True))),
+        "Percentages": _object(dict.fromkeys(ORIGINAL_KEYS, percentage)),
+        "Error": _object({"error": _STRING}),
+    }
+
+
+def _operation(name: str, summary: str, result: _Json, errors: Sequence[int] = ()) -> _Json:
+    responses = {"200": _response("Success.", result)}
+    responses |= {str(status): _response(_ERRORS[status], _ref("Error")) for status in errors}
+    return {"operationId": name, "summary": summary, "responses": responses}
+
+
+def _response(description: str, schema: _Json) -> _Json:
+    return {"description": description, "content": {"application/json": {"schema": schema}}}
+
+
+def _object(required: _Json, optional: _Json | None = None) -> _Json:
+    return {
+        "type": "object",
+        "properties": required | (optional or {}),
+        "required": list(required),
+        "additionalProperties": False,
+    }
+
+
+def _array(items: _Json) -> _Json:
+    return {"type": "array", "items": items}
+
+
+def _ref(name: str) -> _Json:
+    return {"$ref": f"#/components/schemas/{name}"}

@@ -1,0 +1,127 @@
+"""Latency and memory of `plangrec serve` under load, on two cores that the generator shares.
+
+Linux only. Run `python -m benchmarks.web_load` on a quiet machine.
+"""
+
+import asyncio
+import gc
+import json
+import os
+import re
+import subprocess
+import sysconfig
+import time
+from collections import Counter
+from collections.abc import Iterator
+from itertools import cycle
+from pathlib import Path
+
+import aiohttp
+import click
+import numpy as np
+
+from plangrec_training.benchmark import standard_library_lines
+
+_SNIPPET_LINES = 5
+_WARM_UP_SECONDS = 2
+_CONNECTIONS = 256
+_SATURATING_CLIENTS = 64
+_MEMORY_READINGS = 4
+
+
+class _Load:
+    """Sends snippets, and records each one's status and time."""
+
+    def __init__(self, session: aiohttp.ClientSession, bodies: Iterator[bytes]) -> None:
+        self._session = session
+        self._bodies = bodies
+        self.statuses: Counter[int] = Counter()
+        self.latencies: list[float] = []
+
+    async def at_rate(self, rate: int, seconds: float) -> None:
+        """Send on a schedule, and time from it, so that a stall counts against every request."""
+        start = time.perf_counter()
+        async with asyncio.TaskGroup() as group:
+            for number in range(round(rate * seconds)):
+                due = start + number / rate
+                await asyncio.sleep(due - time.perf_counter())
+                group.create_task(self._send(due))
+
+    async def flat_out(self, seconds: float) -> None:
+        """Have each client send again as soon as it has its answer."""
+        end = time.perf_counter() + seconds
+
+        async def client() -> None:
+            while (now := time.perf_counter()) < end:
+                await self._send(now)
+
+        await asyncio.gather(*(client() for _ in range(_SATURATING_CLIENTS)))
+
+    def summary(self, seconds: float) -> str:
+        """Return one line of figures."""
+        median, p99, worst = 1000 * np.percentile(self.latencies, [50, 99, 100])
+        return (
+            f"{self.statuses[200] / seconds:,.0f} answers/s, p50 {median:.1f} ms, "
+            f"p99 {p99:.1f} ms, max {worst:.1f} ms, statuses {dict(self.statuses)}"
+        )
+
+    async def _send(self, due: float) -> None:
+        async with self._session.post("/v1/detect", data=next(self._bodies)) as response:
+            await response.read()
+        self.statuses[response.status] += 1
+        self.latencies.append(time.perf_counter() - due)
+
+
+def _megabytes(pid: int, field: str) -> str:
+    kibibytes = Path(f"/proc/{pid}/status").read_text().partition(f"{field}:")[2].split()[0]
+    return f"{int(kibibytes) * 1024 / 1e6:.0f}"
+
+
+async def _measure(url: str, pid: int, bodies: Iterator[bytes], rate: int, seconds: int) -> None:
+    connector = aiohttp.TCPConnector(limit=_CONNECTIONS)
+    async with aiohttp.ClientSession(url, connector=connector) as session:
+        await _Load(session, bodies).at_rate(rate, _WARM_UP_SECONDS)
+        steady, start = _Load(session, bodies), time.perf_counter()
+        sending = asyncio.create_task(steady.at_rate(rate, seconds))
+        memory = [_megabytes(pid, "VmRSS")]
+        for _ in range(_MEMORY_READINGS):
+            await asyncio.sleep(seconds / _MEMORY_READINGS)
+            memory.append(_megabytes(pid, "VmRSS"))
+        await sending
+        print(f"{rate:,} requests/s offered: {steady.summary(time.perf_counter() - start)}")
+        print(f"resident memory, start to end: {', '.join(memory)} MB")
+
+        saturated, start = _Load(session, bodies), time.perf_counter()
+        await saturated.flat_out(seconds / 4)
+        figures = saturated.summary(time.perf_counter() - start)
+        print(f"{_SATURATING_CLIENTS} clients without pause: {figures}")
+        print(f"peak memory: {_megabytes(pid, 'VmHWM')} MB")
+
+
+@click.command()
+@click.option("--rate", type=click.IntRange(1, 10_000), default=1000, show_default=True)
+@click.option("--seconds", type=click.IntRange(1, 600), default=60, show_default=True)
+def main(rate: int, seconds: int) -> None:
+    """Start the server on loopback and send it five-line snippets."""
+    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
+    lines = standard_library_lines()
+    bodies = [
+        json.dumps({"text": "\n".join(lines[start : start + _SNIPPET_LINES])}).encode()
+        for start in range(0, len(lines) - _SNIPPET_LINES, _SNIPPET_LINES)
+    ]
+    gc.freeze()  # The generator's own pauses would count as the server's.
+    script = Path(sysconfig.get_path("scripts"), "plangrec")
+    command = [str(script), "serve", "--port=0", "--device=cpu"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            assert server.stderr
+            announcement = server.stderr.readline()
+            if not (url := re.search(r"http://\S+", announcement)):
+                raise click.ClickException(f"the server did not start: {announcement}")
+            asyncio.run(_measure(url[0], server.pid, cycle(bodies), rate, seconds))
+        finally:
+            server.terminate()
+
+
+if __name__ == "__main__":
+    main()
