@@ -1,0 +1,1 @@
+"""The Tk app that `plangrec desktop` opens."""

@@ -1,0 +1,53 @@
+"""Colours and widget styles, the same on every platform."""
+
+import tkinter as tk
+from tkinter import font, ttk
+
+PAGE = "#f4f5f8"
+CARD = "#ffffff"
+SHADE = "#f8f9fb"
+BORDER = "#dcdfe6"
+TEXT = "#1b1f2a"
+MUTED = "#616979"
+ACCENT = "#3b5bdb"
+SELECTION = "#d5ddfa"
+ERROR = "#b42318"
+
+EMBEDDED = (
+    ("#b8460b", "#f8ece7"),
+    ("#087452", "#e6f1ee"),
+    ("#a626a4", "#f6e9f6"),
+    ("#0b7285", "#e7f1f3"),
+    ("#856404", "#f3f0e6"),
+)
+"""A colour and its tint for each embedded language, in order of appearance."""
+
+
+def apply_theme(root: tk.Tk) -> None:
+    """Style the widgets that the window uses."""
+    body = font.nametofont("TkDefaultFont", root)
+    family = body.actual("family")
+    style = ttk.Style(root)
+    style.theme_use("clam")
+    flat = {"bordercolor": BORDER, "lightcolor": CARD, "darkcolor": CARD}
+    style.configure(".", background=PAGE, foreground=TEXT, **flat)
+    style.configure("TButton", background=CARD, padding=(12, 5), width=0)
+    style.configure("Primary.TButton", background=ACCENT, foreground=CARD, focuscolor=CARD)
+    style.configure("Primary.TButton", bordercolor=ACCENT, lightcolor=ACCENT, darkcolor=ACCENT)
+    style.map("Primary.TButton", background=[("active", "#2f4bc0")])
+    style.configure("TCombobox", background=CARD, padding=5)
+    style.map("TCombobox", fieldbackground=[("focus", SELECTION), ("readonly", CARD)])
+    style.map("TCombobox", foreground=[("readonly", TEXT)], selectforeground=[("readonly", TEXT)])
+    style.map("TCombobox", selectbackground=[("focus", SELECTION), ("readonly", CARD)])
+    style.map("TCheckbutton", background=[("active", PAGE)])
+    style.configure("TScrollbar", background=BORDER, troughcolor=SHADE, gripcount=0)
+    style.configure("TScrollbar", bordercolor=SHADE, lightcolor=SHADE, darkcolor=SHADE)
+    style.configure("TScrollbar", arrowcolor=MUTED)
+    style.map("TScrollbar", background=[("disabled", SHADE)], arrowcolor=[("disabled", SHADE)])
+    style.configure("Answer.TLabel", font=(family, 20, "bold"))
+    style.map("Answer.TLabel", foreground=[("disabled", MUTED)], background=[("disabled", PAGE)])
+    style.configure("Muted.TLabel", foreground=MUTED)
+    style.configure("Error.TLabel", foreground=ERROR)
+    style.configure("Treeview", rowheight=round(1.6 * body.metrics("linespace")))
+    style.map("Treeview", background=[("selected", SELECTION)], foreground=[("selected", TEXT)])
+    style.configure("Heading", background=SHADE, padding=4, relief="flat")

@@ -1,0 +1,191 @@
+"""The window: its layout, and what each control does."""
+
+import sys
+import tkinter as tk
+from collections.abc import Callable
+from concurrent.futures import Future
+from functools import partial
+from pathlib import Path
+from tkinter import filedialog, ttk
+
+from plangrec_core import Detection, Detector, InputError, LineDetection, Reason
+from plangrec_core.display import printable
+from plangrec_core.languages import describe
+from plangrec_core.reading import MAX_BYTES, read_file
+
+from ..examples import load_examples
+from .editor import Editor
+from .table import CandidateTable, percent
+from .theme import apply_theme
+from .worker import LatestJob
+
+_DEBOUNCE_MS = 150
+_GAP = 10
+_CHOOSE_EXAMPLE = "Try an example…"
+_KEYS = "{0}+Enter predicts, {0}+O opens a file, {0}+L and {0}+P sort the table."
+_WAITING = ("No code yet", "Paste or type code. One line is often enough.")
+_REASONS = {
+    Reason.TOO_SHORT: (
+        "Too short to tell",
+        "There is too little to go on. Add a little more code.",
+    ),
+    Reason.NOT_CODE: ("Not code", "This reads as prose, a log or a program's output."),
+    Reason.UNCERTAIN: ("Not sure", "No language is likely enough. More lines usually settle it."),
+}
+
+_Outcome = tuple[Detection, list[LineDetection]]
+
+
+class Window:
+    """Fills a Tk root with the editor on the left and the answer on the right."""
+
+    def __init__(self, root: tk.Tk, detector: Detector) -> None:
+        self.root = root
+        self._detector = detector
+        self._job = LatestJob(root, self._show)
+        examples = load_examples(detector.languages)
+        self._examples = {describe(label).name: code for label, code in examples.items()}
+        self._live = tk.BooleanVar(root, True)
+        self._modifier = "Command" if sys.platform == "darwin" else "Control"
+        root.title("PLangRec")
+        apply_theme(root)
+        panes = ttk.PanedWindow(root, orient="horizontal")
+        panes.add(self._build_source(panes), weight=1)
+        panes.add(self._build_result(panes), weight=0)
+        self.status = ttk.Label(root, width=1, padding=(_GAP, 0, _GAP, _GAP // 2))
+        self.status.pack(side="bottom", fill="x")
+        panes.pack(fill="both", expand=True)
+        root.minsize(760, 320)
+        self._bind_keys()
+        self._load("")
+        self.editor.area.focus_set()
+
+    def predict(self, delay_ms: int = 0) -> None:
+        """Judge the editor's text in the background, instead of any earlier text."""
+        self._job.start(partial(_judge, self._detector, self.editor.text), delay_ms)
+
+    def open_file(self, path: Path) -> None:
+        """Load a file into the editor, or say why not and leave the editor as it is."""
+        name = printable(path.name or str(path))
+        try:
+            text = read_file(path)
+            cut = path.stat().st_size > MAX_BYTES
+        except (InputError, OSError) as error:
+            self._say(f"{name}: {error}", "Error")
+            return
+        self._load(text)
+        self._say(f"{name}: only its first {MAX_BYTES // 10**6} MB is shown" if cut else name)
+
+    def _build_source(self, parent: tk.Misc) -> ttk.Frame:
+        source = ttk.Frame(parent, padding=(_GAP, _GAP, 0, _GAP // 2))
+        top, bottom = ttk.Frame(source), ttk.Frame(source)
+        names = sorted(self._examples, key=str.lower)
+        self.examples = ttk.Combobox(top, values=names, state="readonly", height=20, width=16)
+        self.examples.bind("<<ComboboxSelected>>", lambda _: self._load_example())
+        self.examples.pack(side="left", fill="y")
+        ttk.Button(top, text="Open file…", command=self._ask_file).pack(side="left", padx=_GAP)
+        ttk.Button(top, text="Clear", command=partial(self._load, "")).pack(side="right")
+        self.editor = Editor(source, self._edited)
+        self.live_switch = ttk.Checkbutton(
+            bottom, text="Predict while typing", variable=self._live, command=self._refresh
+        )
+        self.live_switch.pack(side="left")
+        self.predict_button = ttk.Button(
+            bottom, text="Predict", style="Primary.TButton", command=self.predict
+        )
+        self.predict_button.pack(side="right")
+        top.pack(fill="x")
+        bottom.pack(side="bottom", fill="x")
+        self.editor.pack(fill="both", expand=True, pady=_GAP)
+        self.editor.lift(top)  # The Tab key follows the stacking order.
+        return source
+
+    def _build_result(self, parent: tk.Misc) -> ttk.Frame:
+        result = ttk.Frame(parent, padding=(_GAP, _GAP, _GAP, _GAP // 2))
+        self.answer = ttk.Label(result, style="Answer.TLabel", width=1)
+        self.explanation = ttk.Label(result, style="Muted.TLabel", width=1)
+        self.table = CandidateTable(result)
+        self.answer.pack(fill="x")
+        self.explanation.pack(fill="x", pady=(0, _GAP))
+        self.table.pack(fill="both", expand=True)
+        self.explanation.bind(
+            "<Configure>", lambda event: self.explanation.configure(wraplength=event.width)
+        )
+        return result
+
+    def _bind_keys(self) -> None:
+        actions: dict[str, Callable[[], None]] = {
+            "Return": self.predict,
+            "o": self._ask_file,
+            "l": partial(self.table.sort_by, "language"),
+            "p": partial(self.table.sort_by, "probability"),
+        }
+        for key, action in actions.items():
+            # The editor has its own use for most of these keys, so it is told first.
+            for widget in (self.root, self.editor.area):
+                widget.bind(f"<{self._modifier}-{key}>", partial(_instead_of_default, action))
+
+    def _ask_file(self) -> None:
+        if name := filedialog.askopenfilename(parent=self.root):
+            self.open_file(Path(name))
+
+    def _load_example(self) -> None:
+        name = self.examples.get()
+        self._load(self._examples[name])
+        self.examples.set(name)
+
+    def _load(self, text: str) -> None:
+        self.editor.text = text
+        self._forget_source()
+        self.predict()
+
+    def _edited(self) -> None:
+        self._forget_source()
+        self._refresh()
+
+    def _refresh(self) -> None:
+        if self._live.get():
+            self.predict(_DEBOUNCE_MS)
+        else:
+            self._job.cancel()
+            self.answer.state(["disabled"])
+
+    def _forget_source(self) -> None:
+        self.examples.set(_CHOOSE_EXAMPLE)
+        self._say(_KEYS.format(self._modifier.replace("Control", "Ctrl")))
+
+    def _say(self, message: str, style: str = "Muted") -> None:
+        self.status.configure(text=message, style=f"{style}.TLabel")
+
+    def _show(self, job: Future[_Outcome]) -> None:
+        if error := job.exception():
+            self.answer.state(["disabled"])
+            self._say(f"Detection failed: {printable(str(error))}", "Error")
+            return
+        found, lines = job.result()
+        heading, explanation = _wording(found)
+        self.answer.configure(text=heading, state="normal" if found.language else "disabled")
+        self.explanation.configure(text=explanation)
+        self.table.show(found.candidates, found.language)
+        self.editor.mark(lines, found.language)
+
+
+def _judge(detector: Detector, text: str) -> _Outcome:
+    return detector.detect(text, top=len(detector.languages)), detector.detect_lines(text)
+
+
+def _wording(found: Detection) -> tuple[str, str]:
+    if found.reason:
+        return _REASONS[found.reason] if found.candidates else _WAITING
+    lenders = [
+        describe(label).name
+        for label, probability in found.candidates
+        if describe(label).extends == found.language and probability >= 0.005
+    ]
+    heading = f"{describe(str(found.language)).name}  {percent(found.confidence)}"
+    return heading, f"Includes the share of {' and '.join(lenders)}." if lenders else ""
+
+
+def _instead_of_default(action: Callable[[], None], _: object) -> str:
+    action()
+    return "break"
