@@ -39,7 +39,7 @@ class Block:
     label: str | None
     """What the author declared, in a fence, a comment or a class."""
     editable: bool
-    """It has no label, is outside a stack snippet, and is properly closed."""
+    """It has no label, is outside a stack snippet, and can safely take one."""
     comment_indent: int | None = None
     """If its label is a comment on a line above, the width of the lists and quotes around it."""
 
@@ -161,7 +161,10 @@ class _Reader:
         editable = closed and not label and not self._in_snippet
         indent = None
         if own_line:
-            indent = len(self._lines[line][:column].expandtabs(4)) - self._indents[line]
+            margin = self._lines[line][:column]
+            indent = len(margin.expandtabs(4)) - self._indents[line]
+            # A bullet that touches its quote's mark cannot be blanked without shifting the code.
+            editable = editable and not re.search(r">[^>\s]", margin)
         return Block(kind, line + 1, column, code, label, editable, indent)
 
 

@@ -4,6 +4,7 @@ import asyncio
 import io
 import json
 import logging
+import re
 import sys
 from collections.abc import Callable, Iterable
 from importlib.util import find_spec
@@ -29,6 +30,8 @@ API_URL = "https://api.stackexchange.com/2.3"
 EXIT_FINDINGS = 1
 EXIT_ERROR = 2
 
+_ADDRESS = re.compile(r"https?://(?:[\w.-]+|\[[\da-f:]+\])(?::\d{1,5})?(?:/\S*)?", re.ASCII)
+
 
 class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
@@ -42,8 +45,8 @@ class _Commands(click.Group):
 
 
 def _address(ctx: click.Context, parameter: click.Parameter, value: str | None) -> str | None:
-    if value and not value.strip().startswith(("https://", "http://")):
-        raise click.BadParameter("it must start with https://")  # The value may be a secret.
+    if value and not _ADDRESS.fullmatch(value.strip()):
+        raise click.BadParameter("it is not an https:// address")  # The value may be a secret.
     return value and value.strip()
 
 
@@ -181,7 +184,7 @@ def watch(
     if not (tags := split_tags(tag + more_tags)):
         raise click.UsageError("Give at least one tag.")
     if options["jsonl"] and options["webhook"]:
-        raise click.UsageError("Use --jsonl or a webhook, not both.")
+        raise click.UsageError("Use --jsonl or a webhook (option or variable), not both.")
     _require_extra()
     from . import online
 

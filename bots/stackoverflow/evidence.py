@@ -10,6 +10,9 @@ from plangrec_core.lines import split_lines
 from .blocks import Block
 from .tags import COMMANDS, DATA
 
+CERTAIN = 0.95
+"""Lower than the model's threshold for unattended edits, since a person reads every finding."""
+
 
 @dataclass(frozen=True)
 class Evidence:
@@ -31,13 +34,13 @@ def weigh(blocks: list[Block], hints: Iterable[str], detector: Detector) -> list
     """Judge a post's blocks, with its tags' languages as hints."""
     known = set(hints).intersection(detector.languages)
     detections = detector.detect_many((block.code for block in blocks), known)
-    thresholds = detector.bundle.thresholds
+    answer_threshold = detector.bundle.thresholds.answer
     weighed = []
     for block, detection in zip(blocks, detections, strict=True):
         language = detection.language
         if detection.reason is Reason.NOT_CODE and not detection.transcript:
-            language = TEXT if detection.confidence >= thresholds.answer else None
-        certain = detection.confidence >= thresholds.write
+            language = TEXT if detection.confidence >= answer_threshold else None
+        certain = detection.confidence >= CERTAIN
         if block.label:
             declared = getattr(by_name(block.label), "id", TEXT)
             # `none`, or a language that the model lacks, is the author's word and is final.

@@ -74,6 +74,7 @@ def test_an_unclosed_fence_gets_no_label():
         ("1. a\n\n       x\n", f"1. a\n\n   {COMMENT}\n\n       x\n"),
         (">       x\n", f"> {COMMENT}\n>\n>       x\n"),
         ("-     x\n", f"- {COMMENT}\n\n      x\n"),
+        (">-     x\n", ">-     x\n"),
         ("<pre><code>x</code></pre>", f"{COMMENT}\n\n<pre><code>x</code></pre>"),
         ("<div><pre><code>x</code></pre></div>", f"<div>{COMMENT}<pre><code>x</code></pre></div>"),
     ],

@@ -41,9 +41,10 @@ async def test_a_clean_draft(run):
     [
         (b"\0\1\2", "binary"),
         (DRAFT.encode("cp1252"), "save it as UTF-8"),
-        (b"x" * (MAX_DRAFT_BYTES + 1), "limit of 500 kB"),
+        (b"x" * (MAX_DRAFT_BYTES + 1), "limit of 200 kB"),
+        (b"\n", "empty"),
     ],
-    ids=["binary", "legacy", "huge"],
+    ids=["binary", "legacy", "huge", "empty"],
 )
 async def test_unreadable_drafts(run, data, cause):
     result = await run("check", "--file", "-", input=data)
@@ -141,6 +142,8 @@ async def test_a_server_that_is_down(run):
         ["watch", "--tag", ","],
         ["watch", "--tag", "c", "--interval", "5"],
         ["watch", "--tag", "c", "--webhook", "secret"],
+        ["watch", "--tag", "c", "--webhook", "http://127.0.0.1:port/secret"],
+        ["watch", "--tag", "c", "--webhook", "http://127.0.0.1/secret", "--jsonl", "-"],
     ],
 )
 async def test_misuse_makes_no_request(run, services, arguments):
