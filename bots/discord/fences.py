@@ -21,8 +21,9 @@ _QUOTE_PREFIX = re.compile(r"^ *> ", re.MULTILINE)
 
 _NAME = rf"([A-Za-z]{_WORD}{{0,19}})"
 _NAME_ON_ITS_LINE = re.compile(rf"\s*+{_NAME}[^\S\n]*+\n+")
-# `c = 1` and `r <- 1` begin with a variable that is spelled like a language.
-_NAME_THEN_CODE = re.compile(rf" *+{_NAME} ++(?![-+*/:|&]?=|<-)")
+# Code can begin with a language's name too: `c = 1`, `diff --git`, `bash run.sh`, `PS C:`.
+_ASSIGNMENT_OR_ARGUMENT = r"[-+*/:|&]?=|<-|(?:--?|/)\w|[\w./-]{1,80}\.\w{1,4}\s"
+_NAME_THEN_CODE = re.compile(rf" *+(?![A-Z]{{2}}){_NAME} ++(?!{_ASSIGNMENT_OR_ARGUMENT})")
 _NAME_BEFORE_FENCE = re.compile(rf"^{_NAME} ?\n?\Z", re.MULTILINE)
 _LOOK_BACK = 24
 

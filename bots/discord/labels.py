@@ -70,7 +70,7 @@ def label_blocks(
         from_tag = block.tag is not None and not _opens_with_command(block, detection)
         language = _intended_language(block, detection) if from_tag else detection.language
         if language:
-            code = block.code if from_tag else block.body
+            code = _without_blank_edges(block.code if from_tag else block.body)
             language = corrections.get(_key(number, detection), language)
             secret = holds_credential(block.body)
             labels.append(Label(number, block, code, language, detection, from_tag, secret))
@@ -79,6 +79,11 @@ def label_blocks(
 
 def _key(number: int, detection: Detection) -> str:
     return f"{number}/{detection.language}"
+
+
+def _without_blank_edges(code: str) -> str:
+    first_line = code.rfind("\n", 0, len(code) - len(code.lstrip())) + 1
+    return code[first_line:].rstrip()
 
 
 def _count_lines(code: str) -> int:
@@ -91,7 +96,7 @@ def _is_mostly_output(block: Block, detection: Detection) -> bool:
 
 
 def _opens_with_command(block: Block, detection: Detection) -> bool:
-    """In `python -m venv env` the first word is no tag."""
+    """In `go build` the first word is no tag."""
     named = by_name(block.tag or "")
     names_another = named is not None and named.id != _SHELL
     return (

@@ -62,6 +62,9 @@ def test_finds_blocks_as_discord_does(message, expected):
         ("```py import os\nx```", "py", Misplaced.BEFORE_CODE, "import os\nx"),
         ("```\nBEGIN\nx```", None, None, "BEGIN\nx"),
         ("```r = get(url)\nx```", None, None, "r = get(url)\nx"),
+        ("```diff --git a b\nx```", None, None, "diff --git a b\nx"),
+        ("```bash run.sh\nx```", None, None, "bash run.sh\nx"),
+        ("```PS C:> ls\nx```", None, None, "PS C:> ls\nx"),
         ("here you go```\nx```", None, None, "x"),
     ],
 )

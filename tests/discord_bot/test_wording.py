@@ -32,8 +32,9 @@ def sure(language):
     return Detection(language, 1.0, None, ())
 
 
-def test_a_reply_has_the_language_the_code_and_a_tip(reply_to):
-    assert reply_to(fenced(PYTHON)).text == (
+@pytest.mark.parametrize("message", [fenced(PYTHON), f"```  \n\n{PYTHON}\n  ```"])
+def test_a_reply_has_the_language_the_code_and_a_tip(reply_to, message):
+    assert reply_to(message).text == (
         f"This looks like **Python**.\n```python\n{PYTHON}\n```\n"
         r"-# Next time, open the block with \`\`\`python (no spaces), then start a new line."
     )
@@ -74,7 +75,7 @@ def test_a_tag_before_the_first_line_of_code_is_moved(reply_to):
 
 
 def test_code_that_starts_with_a_languages_name_is_not_given_that_language(reply_to):
-    commands = "python -m venv env\nsource env/bin/activate\npip install requests"
+    commands = "go build\ncd bin\n./server --port 80"
     assert fenced(commands, "bash") in reply_to(f"```{commands}```", sure("shell")).text
     assert reply_to(fenced(f"make\n{commands}"), sure("shell")) is None
     assert reply_to("```html {\n  margin: 0;\n}```", sure("css")) is None

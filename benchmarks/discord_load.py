@@ -1,0 +1,140 @@
+"""Holds the Discord bot under load: `python -m benchmarks.discord_load` (Linux).
+
+The bot runs in a process of its own against the tests' loopback gateway and REST server.
+The exit status is 1 if a target is missed.
+"""
+
+import asyncio
+import random
+import re
+import statistics
+import sys
+import tempfile
+import time
+from itertools import pairwise
+from pathlib import Path
+
+import click
+from aiohttp import web
+
+from tests.discord_bot import payloads, samples
+from tests.discord_bot.fake_discord import TOKEN, FakeDiscord, answer
+from tests.discord_bot.on_loopback import spawn, wait_until_ready
+
+BLOCK_EVERY = 5
+MAX_P99_MS = 50
+MAX_MEMORY_MB = 250
+MAX_GROWTH_MB = 5
+LATE_HEARTBEAT = 1.5
+"""A gap of this many intervals counts as a missed heartbeat."""
+
+_FIRST_CHANNEL, _FIRST_USER, _USERS = 1000, 1_000_000, 100_000
+_DRAIN_SECONDS = 10
+_CODE = (samples.PYTHON, samples.JAVA, samples.RUST, samples.JAVASCRIPT)
+_CHANNEL_NAMES = ("general", "help", "python-help", "rust", "java", "showcase")
+_STRING_END = re.compile(r"""(?=["']\))""")
+
+
+class TimingDiscord(FakeDiscord):
+    """Notes when each reply arrives, and keeps no messages."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.waiting: dict[str, float] = {}
+        self.latencies: list[float] = []
+
+    async def _create(self, request: web.Request) -> web.Response:
+        body = await request.json()
+        sent = self.waiting.pop(str(body["message_reference"]["message_id"]))
+        self.latencies.append(time.perf_counter() - sent)
+        reply = payloads.message(request.match_info["channel"], payloads.BOT, **body)
+        await self.dispatch("MESSAGE_CREATE", reply)
+        return answer(reply)
+
+
+def _block(rng: random.Random) -> str:
+    """Return 4 to 24 lines; each repeat has strings of its own, so no two blocks are alike."""
+    code = rng.choice(_CODE)
+    parts = [_STRING_END.sub(str(rng.getrandbits(24)), code) for _ in range(rng.randint(1, 4))]
+    return "Why does this fail?\n" + samples.fenced("\n".join(parts))
+
+
+def _memory_mb(pid: int, field: str) -> float:
+    status = Path(f"/proc/{pid}/status").read_text()
+    return int(status.partition(f"{field}:")[2].split()[0]) * 1024 / 1e6
+
+
+async def _send(server: TimingDiscord, pid: int, rate: int, seconds: int, channels: int) -> float:
+    """Send the messages on schedule, and return the bot's memory half-way through."""
+    rng, start, count = random.Random(0), time.perf_counter(), rate * seconds
+    for number in range(count):
+        due = start + number / rate
+        await asyncio.sleep(due - time.perf_counter())
+        has_block = number % BLOCK_EVERY == 0
+        message = payloads.message(
+            _FIRST_CHANNEL + rng.randrange(channels),
+            _FIRST_USER + rng.randrange(_USERS),
+            _block(rng) if has_block else samples.PROSE,
+        )
+        if has_block:
+            # From when it was due, so that a stall of the sender counts against the result.
+            server.waiting[message["id"]] = due
+        await server.dispatch("MESSAGE_CREATE", message)
+        if number == count // 2:
+            half_way = _memory_mb(pid, "VmRSS")
+    return half_way
+
+
+async def _measure(rate: int, seconds: int, channels: int, folder: str) -> dict[str, bool]:
+    """Return each finding, and whether it meets its target."""
+    async with TimingDiscord() as server:
+        extra = [
+            payloads.channel(_FIRST_CHANNEL + n, _CHANNEL_NAMES[n % len(_CHANNEL_NAMES)])
+            for n in range(channels)
+        ]
+        server.guilds = [payloads.guild(extra)]
+        no_cooldowns = ("--user-cooldown", 0, "--channel-cooldown", 0)
+        bot = await spawn(server.port, TOKEN, "--database", Path(folder, "db"), *no_cooldowns)
+        try:
+            await wait_until_ready(bot)
+            log = asyncio.create_task(bot.stderr.read())
+            start = time.perf_counter()
+            half_way = await _send(server, bot.pid, rate, seconds, channels)
+            held = rate * seconds / (time.perf_counter() - start)
+            for _ in range(_DRAIN_SECONDS * 10):
+                await asyncio.sleep(0.1 if server.waiting else 0)
+            growth, peak = _memory_mb(bot.pid, "VmRSS") - half_way, _memory_mb(bot.pid, "VmHWM")
+            beats = [*server.heartbeats, asyncio.get_running_loop().time()]
+        finally:
+            bot.terminate()
+            await bot.wait()
+        click.echo(await log, err=True, nl=False)
+    gaps = [(after - before) / server.heartbeat_interval for before, after in pairwise(beats)]
+    missed = sum(gap > LATE_HEARTBEAT for gap in gaps)
+    centiles = [1000 * cut for cut in statistics.quantiles(server.latencies, n=100)]
+    p50, p99 = centiles[49], centiles[98]
+    return {
+        f"messages a second: {held:.0f}": held >= 0.99 * rate,
+        f"blocks answered: {len(server.latencies)}, not: {len(server.waiting)}": not server.waiting,
+        f"event to reply: p50 {p50:.1f} ms, p99 {p99:.1f} ms": p99 < MAX_P99_MS,
+        f"missed heartbeats: {missed} of {len(gaps)}": missed == 0,
+        f"peak memory: {peak:.0f} MB": peak < MAX_MEMORY_MB,
+        f"memory growth in the second half: {growth:.1f} MB": growth < MAX_GROWTH_MB,
+    }
+
+
+@click.command(context_settings={"show_default": True})
+@click.option("--rate", type=click.IntRange(10), default=500, help="Messages a second.")
+@click.option("--seconds", type=click.IntRange(1), default=60)
+@click.option("--channels", type=click.IntRange(1), default=500)
+def main(rate: int, seconds: int, channels: int) -> None:
+    """Send messages, one in five with a code block, and time the replies."""
+    with tempfile.TemporaryDirectory() as folder:
+        findings = asyncio.run(_measure(rate, seconds, channels, folder))
+    for finding, met in findings.items():
+        click.echo(finding if met else f"{finding}  TARGET MISSED")
+    sys.exit(0 if all(findings.values()) else 1)
+
+
+if __name__ == "__main__":
+    main()
