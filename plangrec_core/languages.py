@@ -41,6 +41,25 @@ class Language:
     embeds: Sequence[str] = ()
     family: str | None = None
     """Shared by languages that a short snippet often cannot tell apart."""
+    prose: bool = False
+    """Any text is valid in it, so no content can contradict its extensions."""
+    accepts: Sequence[str] = ()
+    """Languages in which a whole file may be written under this one's extensions."""
+    borrowed_extensions: Sequence[str] = ()
+    """Other languages' extensions that files in this one have by custom."""
+    shared_extensions: Mapping[str, str] = field(default_factory=dict)
+    """Extensions that unknown languages use too, each with a pattern found in their files.
+    An empty pattern says that they can look like anything."""
+    proof: str | None = None
+    """A pattern that, found in a file named as this language, shows the name to be right."""
+    requires: str | None = None
+    """A pattern without which no file is said to be in this language against its name."""
+    signature: str | None = None
+    """A pattern with which only files in this language begin."""
+    decisive: str | None = None
+    """A verbose pattern for the start of a trimmed line that the extended language cannot hold."""
+    not_decisive: str | None = None
+    """A pattern for files of the extended language that may hold such lines all the same."""
 
 
 def _load() -> dict[str, Language]:
@@ -55,8 +74,14 @@ _BY_NAME = {
     for language in LANGUAGES.values()
     for name in (language.id, language.name.lower(), *language.aliases)
 }
+_BY_FILENAME = {name: row for row in LANGUAGES.values() for name in row.filenames}
+_BY_EXTENSION = {
+    extension: [row for row in LANGUAGES.values() if extension in row.extensions]
+    for language in LANGUAGES.values()
+    for extension in language.extensions
+}
 _BY_INTERPRETER = {name: row for row in LANGUAGES.values() for name in row.interpreters}
-_SHEBANG = re.compile(r"#! ?\S*/(?:env +(?:-\S+ +)*)?([A-Za-z-]+)")
+_SHEBANG = re.compile(r"#! ?(?:\S*/)?(?:env +(?:-\S+ +)*)?([A-Za-z-]+)")
 
 
 def describe(label: str) -> Language:
@@ -77,9 +102,8 @@ def by_name(name: str) -> Language | None:
 def by_path(path: str) -> list[Language]:
     """Return the languages that a file's name, or else its extension, stands for."""
     file = PurePosixPath(path.lower())
-    name, extension = file.name, file.suffix
-    named = [row for row in LANGUAGES.values() if name in row.filenames]
-    return named or [row for row in LANGUAGES.values() if extension in row.extensions]
+    named = _BY_FILENAME.get(file.name)
+    return [named] if named else list(_BY_EXTENSION.get(file.suffix, ()))
 
 
 def by_shebang(text: str) -> Language | None:

@@ -1,7 +1,7 @@
 """Which lines of a file in a known language are code, by the PLangRec paper's rule."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum
 from functools import cache
 
@@ -36,7 +36,7 @@ def valid_lines(lines: Sequence[str], language: str) -> list[str]:
     ]
 
 
-def classify_lines(lines: Sequence[str], language: str) -> Iterator[LineKind]:
+def classify_lines(lines: Iterable[str], language: str) -> Iterator[LineKind]:
     """Yield the kind of each trimmed line. This follows delimiters; it is not a parser."""
     row = describe(language)
     markers = (*row.line_comments, *(opener for opener, _ in row.block_comments))

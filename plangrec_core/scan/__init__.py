@@ -1,0 +1,8 @@
+"""Finds files whose content does not match their name."""
+
+from .entries import Entry, Rules, Skip
+from .report import Finding, Report
+from .scanner import scan
+from .selection import Selector
+
+__all__ = ["Entry", "Finding", "Report", "Rules", "Selector", "Skip", "scan"]

@@ -1,0 +1,40 @@
+"""Reasons, found in a file's text, for leaving it alone."""
+
+import re
+
+from .entries import Skip
+
+_HEADER_CHARACTERS = 1500
+_MINIFIED_MEAN_LINE = 250
+
+_LFS_POINTER = "version https://git-lfs.github.com/spec/"
+_IGNORE_COMMENT = re.compile(
+    r"(?:(?:^|\s)(?:[#/*;%!'<(@:{-]{1,5}|@?rem|\[//\]: # \()|^)[ \t]{0,20}plangrec: ?ignore\b",
+    re.IGNORECASE | re.MULTILINE,
+)
+_GENERATED = re.compile(
+    r"^[ \t]{0,20}(?:[#/*;%!'<(:-]|rem |\"\"\").{0,200}?(?:@generated|do not (?:edit|modify)\b"
+    r"|(?:auto-?|automatically |machine[ -])generated|generated (?:by|automatically|file|code)\b)",
+    re.MULTILINE,
+)
+
+
+def has_ignore_comment(text: str) -> bool:
+    """Tell whether a comment, in any language's syntax, says `plangrec: ignore`."""
+    return "plangrec:" in text.lower() and bool(_IGNORE_COMMENT.search(text))
+
+
+def skip_reason(text: str, hand_written: bool) -> Skip | None:
+    """Return why a text with LF line ends is not the project's own work, if it is not."""
+    if text.startswith(_LFS_POINTER):
+        return Skip.LFS_POINTER
+    if has_ignore_comment(text):
+        return Skip.IGNORE_COMMENT
+    header = text[:_HEADER_CHARACTERS].lower()
+    suspect = not hand_written and ("generated" in header or "do not " in header)
+    return Skip.GENERATED if suspect and _GENERATED.search(header) else None
+
+
+def is_minified(text: str) -> bool:
+    """Tell whether the lines are too long for a person to have written."""
+    return len(text) > _MINIFIED_MEAN_LINE * (text.count("\n") + 1)

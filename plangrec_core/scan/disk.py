@@ -1,0 +1,156 @@
+"""Files and folders on disk as entries."""
+
+import os
+from collections.abc import Iterator, Sequence
+from functools import cache, partial
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+import webencodings
+from pathspec import GitIgnoreSpec
+
+from ..errors import InputError
+from ..lines import split_lines
+from .entries import Entry, Rules, Skip
+from .patterns import compile_patterns
+from .selection import Selector
+from .settings import MAX_SETTINGS_BYTES
+
+Naming = Literal["typed", "folder", "repository"]
+"""What paths are relative to: the working folder, a lone scanned folder, or the checkout."""
+
+MAX_DEPTH = 200
+_VERSION_CONTROL = (".git", ".hg", ".svn", ".jj")
+
+
+class _IgnoreFile(NamedTuple):
+    folder: str
+    patterns: GitIgnoreSpec
+
+
+def disk_entries(
+    paths: Sequence[Path], naming: Naming = "typed", min_confidence: float | None = None
+) -> Iterator[Entry]:
+    """Yield each named file, and each folder's files that git would not ignore, once each.
+
+    Raises:
+        InputError: a path does not exist, or a settings file is wrong.
+    """
+    for path in paths:
+        if not os.path.lexists(path):
+            raise InputError(f"{path}: No such file or directory")
+    selector = cache(partial(Selector, _read_rule_file, min_confidence=min_confidence))
+    here = _as_folder(Path.cwd())
+    seen: set[str] = set()
+    for path in paths:
+        is_folder = path.is_dir() and not (path.is_symlink() and len(paths) > 1)
+        real = path.resolve() if is_folder else path.parent.resolve() / path.name
+        home = real if is_folder else real.parent
+        checkout = next((up for up in (home, *home.parents) if (up / ".git").exists()), None)
+        root, top = _as_folder(checkout or Path(real.anchor)), _as_folder(home)
+        shown = _as_folder(path if is_folder else path.parent).removeprefix("./")
+        if naming == "repository" and checkout:
+            shown = top[len(root) :]
+        elif naming != "typed" and is_folder and len(paths) == 1:
+            shown = ""
+        if is_folder:
+            files, start = _walk(top, _inherited_ignores(root, top) if checkout else []), top
+        else:
+            files = iter([(real.as_posix(), Skip.SYMLINK if real.is_symlink() else None)])
+            start = root if checkout else here if top.startswith(here) else top
+        for file, skip in files:
+            if file in seen:
+                continue
+            if len(paths) > 1:
+                seen.add(file)
+            rules = Rules(skip) if skip else selector(root).rules(file, len(start))
+            yield Entry(shown + file[len(top) :] or "./", partial(_read, file), rules)
+
+
+def _walk(
+    folder: str, ignores: list[_IgnoreFile], depth: int = 0
+) -> Iterator[tuple[str, Skip | None]]:
+    if depth > MAX_DEPTH:
+        raise InputError(f"{folder}: folders are nested more than {MAX_DEPTH} deep")
+    try:
+        with os.scandir(folder) as listing:
+            children = sorted(listing, key=lambda child: child.name)
+    except OSError:
+        # Reading it fails again, and is reported then, unless the settings leave it out.
+        yield folder, None
+        return
+    ignores = ignores + _ignore_file(folder, ".git/info/exclude") + _ignore_file(folder)
+    for child in children:
+        path = folder + child.name
+        is_folder = child.is_dir(follow_symlinks=False)
+        if child.name in _VERSION_CONTROL or _is_ignored(path + "/" * is_folder, ignores):
+            continue
+        if child.is_symlink():
+            yield path, Skip.SYMLINK
+        elif not is_folder:
+            if child.is_file():
+                yield path, None
+        elif _is_submodule(path):
+            yield path, Skip.SUBMODULE
+        else:
+            yield from _walk(path + "/", ignores, depth + 1)
+
+
+def _is_submodule(folder: str) -> bool:
+    """Tell a checkout inside another, filled or not, from one of a folder of clones."""
+    path = Path(folder)
+    try:
+        nested = (path / ".git").exists()
+        if not nested and os.listdir(folder):
+            return False
+    except OSError:
+        return False
+    checkout = next((up for up in path.parents if (up / ".git").exists()), None)
+    if checkout is None or nested:
+        return checkout is not None
+    listed = _read_rule_file(f"{checkout}/.gitmodules").decode(errors="replace").splitlines()
+    return f"path = {path.relative_to(checkout).as_posix()}" in map(str.strip, listed)
+
+
+def _inherited_ignores(root: str, top: str) -> list[_IgnoreFile]:
+    ignores = [] if root == top else _ignore_file(root, ".git/info/exclude")
+    folder = root
+    for name in top[len(root) :].split("/")[:-1]:
+        ignores += _ignore_file(folder)
+        folder += name + "/"
+        # Whoever names an ignored folder wants it scanned.
+        if _is_ignored(folder, ignores):
+            return []
+    return ignores
+
+
+def _ignore_file(folder: str, name: str = ".gitignore") -> list[_IgnoreFile]:
+    if not (data := _read_rule_file(folder + name)):
+        return []
+    lines = split_lines(webencodings.decode(data, "utf-8")[0])
+    return [_IgnoreFile(folder, compile_patterns(lines))]
+
+
+def _is_ignored(path: str, ignores: list[_IgnoreFile]) -> bool:
+    for folder, patterns in reversed(ignores):
+        if (verdict := patterns.check_file(path[len(folder) :]).include) is not None:
+            return verdict
+    return False
+
+
+def _as_folder(path: Path) -> str:
+    return path.as_posix().rstrip("/") + "/"
+
+
+def _read(path: str, limit: int) -> bytes:
+    with open(path, "rb") as stream:
+        return stream.read(limit)
+
+
+def _read_rule_file(path: str) -> bytes:
+    if os.path.islink(path) or not os.path.isfile(path):
+        return b""
+    try:
+        return _read(path, MAX_SETTINGS_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from error

@@ -1,0 +1,141 @@
+"""The three grounds for a finding: a signature, foreign lines throughout, or decisive lines."""
+
+import re
+from collections.abc import Iterable
+
+import numpy as np
+
+from ..detector import Detector
+from ..languages import LANGUAGES, TEXT, describe, family_of
+from ..meta_features import Floats
+from ..results import Detection
+from ..valid_lines import MIN_VALID_LENGTH
+from .excuses import accepted_languages, is_excused, is_related, may_be_unknown_language
+from .report import Evidence, Finding
+from .subjects import MIN_VALID_LINES, Subject, code_lines
+
+_WEIGHED_LINES = 128
+_SHOWN_LINES = 3
+_SHOWN_CHARACTERS = 120
+
+# A line favours the detected language if it is this many times likelier there than as declared.
+_FAVOURING_ODDS = 7.4
+_ODDS_FLOOR = 0.003
+# The fewer lines favour it, the more firmly the declared language has to be ruled out:
+# (least share of favouring lines, most probability left for the declared language).
+_CONVINCING = ((0.6, 0.05), (0.25, 0.003))
+# A line is real evidence of the declared language if it is likely there, and not as detected.
+_LIKELY = 0.5
+_UNLIKELY = 0.05
+_STRAY_EVIDENCE_SHARE = 0.1
+
+_MIN_DECISIVE_LINES = 2
+_DECISIVE_CHARACTERS = 200
+_SUPERSETS = [
+    (row, row.extends, re.compile(row.decisive, re.VERBOSE))
+    for row in LANGUAGES.values()
+    if row.decisive and row.extends
+]
+
+_Lines = list[tuple[int, str]]
+
+
+def family_share(detection: Detection, languages: Iterable[str]) -> float:
+    """Return the probability of some languages together with their close relatives."""
+    families = set(map(family_of, languages))
+    return min(1, sum(odds for id_, odds in detection.candidates if family_of(id_) in families))
+
+
+def signature_finding(subject: Subject) -> Finding | None:
+    """Accuse a file that begins as only another language does, such as an error page."""
+    signed = subject.signed
+    if not signed or is_related(signed, subject.expected) or may_be_unknown_language(subject):
+        return None
+    return _finding(subject, signed, 1.0, [next(code_lines(subject.text, TEXT))])
+
+
+def foreign_finding(subject: Subject, whole: Detection, detector: Detector) -> Finding | None:
+    """Accuse a file that reads as an unrelated language and has no real trace of its own."""
+    expected = subject.expected
+    detected = whole.language or next(id_ for id_, _ in whole.candidates if id_ != TEXT)
+    if is_related(detected, expected) or is_excused(subject, detected):
+        return None
+    # A comment or a string, in either language, says nothing about which of them this is.
+    as_detected = dict(code_lines(subject.text, detected))
+    lines = _sample(
+        item for item in code_lines(subject.text, expected[0]) if item[0] in as_detected
+    )
+    texts = [text for _, text in lines]
+    is_short = np.array([len(text) < MIN_VALID_LENGTH for text in texts])
+    if (~is_short).sum() < MIN_VALID_LINES:
+        return None
+    views = (whole, detector.detect("\n".join(texts), top=len(detector.languages)))
+    confidence = max(family_share(view, [detected]) for view in views)
+    if confidence < subject.entry.rules.min_confidence:
+        return None
+
+    by_line = detector.line_probabilities(texts)
+    theirs, ours = (_family_column(by_line, ids, detector) for ids in ([detected], expected))
+    favouring = np.mean(theirs + _ODDS_FLOOR > _FAVOURING_ODDS * (ours + _ODDS_FLOOR))
+    doubt = max(family_share(view, expected) for view in views)
+    if not any(favouring >= least and doubt <= most for least, most in _CONVINCING):
+        return None
+    own_lines = (ours >= _LIKELY) & (theirs < _UNLIKELY)
+    guests = {family_of(guest) for host in expected for guest in describe(host).embeds}
+    # One line of the host is enough to wrap embedded code or a table of data, and it comes first.
+    tolerated = 0 if family_of(detected) in guests else _STRAY_EVIDENCE_SHARE
+    if own_lines[0] or own_lines.mean() > tolerated:
+        return None
+    strongest = np.argsort(is_short - theirs, kind="stable")[:_SHOWN_LINES]
+    return _finding(subject, detected, confidence, [lines[index] for index in strongest])
+
+
+def superset_finding(subject: Subject, detector: Detector) -> Finding | None:
+    """Accuse a file with lines that its language cannot hold and one that extends it can."""
+    for row, base, pattern in _SUPERSETS:
+        if base not in subject.expected or row.id in accepted_languages(subject.expected):
+            continue
+        text = subject.text
+        if not any(
+            pattern.match(line.strip(), 0, _DECISIVE_CHARACTERS) for line in text.split("\n")
+        ):
+            continue
+        if (row.not_decisive and re.search(row.not_decisive, text)) or is_excused(subject, row.id):
+            continue
+        lines = _sample(
+            item
+            for item in code_lines(text, base)
+            if pattern.match(item[1], 0, _DECISIVE_CHARACTERS)
+        )
+        if len(lines) < _MIN_DECISIVE_LINES:
+            continue
+        decisive = "\n".join(line for _, line in lines)
+        confidence = dict(detector.detect(decisive, only=[row.id, base]).candidates)[row.id]
+        if confidence >= subject.entry.rules.min_confidence:
+            return _finding(subject, row.id, confidence, lines[:_SHOWN_LINES])
+    return None
+
+
+def _family_column(by_line: Floats, languages: Iterable[str], detector: Detector) -> Floats:
+    families = set(map(family_of, languages))
+    members = [family_of(label) in families for label in detector.bundle.labels]
+    column: Floats = by_line[:, members].sum(axis=1)
+    return column
+
+
+def _sample(lines: Iterable[tuple[int, str]]) -> _Lines:
+    """Drop repeats, then thin the lines out evenly, keeping the first and the last."""
+    first_seen: dict[str, int] = {}
+    for number, line in lines:
+        first_seen.setdefault(line, number)
+    kept = [(number, line) for line, number in first_seen.items()]
+    if len(kept) <= _WEIGHED_LINES:
+        return kept
+    return [kept[index] for index in np.linspace(0, len(kept) - 1, _WEIGHED_LINES, dtype=int)]
+
+
+def _finding(subject: Subject, detected: str, confidence: float, lines: _Lines) -> Finding:
+    evidence = tuple(Evidence(number, line[:_SHOWN_CHARACTERS]) for number, line in sorted(lines))
+    extension = next(iter(describe(detected).extensions), None)
+    path = subject.entry.path
+    return Finding(path, subject.expected, detected, round(confidence, 4), evidence, extension)

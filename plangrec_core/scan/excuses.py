@@ -1,0 +1,61 @@
+"""Syntax that accounts for a file's name, whatever the model makes of its lines."""
+
+import re
+
+from ..languages import by_shebang, describe, family_of
+from .subjects import Subject
+
+_HEADER_CHARACTERS = 2000
+# A script that hands itself to another interpreter is in two languages on purpose.
+_SELF_EXECUTING = re.compile(r"""\bexec['"]* .{0,200}\$\{?0""")
+_TEMPLATE = re.compile(
+    r"^[ \t]*(?:\{\{[-~#/>!]? ?[A-Za-z.$/]|\{%-? ?[a-z]|<%|<#[a-z@]|#(?:set|foreach) ?\(\$)",
+    re.MULTILINE,
+)
+
+
+def accepted_languages(expected: tuple[str, ...]) -> set[str]:
+    """Return the languages in which a whole file may be written under a name."""
+    rows = [describe(language) for language in expected]
+    bases = {row.extends for row in rows if row.extends}
+    return {*expected, *bases, *(other for row in rows for other in row.accepts)}
+
+
+def is_related(language: str, expected: tuple[str, ...]) -> bool:
+    """Tell whether only decisive lines, and not the model, can tell a language from these."""
+    return family_of(language) in map(family_of, accepted_languages(expected))
+
+
+def may_be_unknown_language(subject: Subject) -> bool:
+    """Tell whether the file may be in an unknown language that uses the same extension."""
+    if subject.entry.rules.languages:
+        return False
+    marks = (describe(id_).shared_extensions.get(subject.extension) for id_ in subject.expected)
+    return any(mark is not None and re.search(mark, subject.text, re.MULTILINE) for mark in marks)
+
+
+def has_shebang(text: str) -> bool:
+    """Tell a first line that names an interpreter from Rust's `#![...]`."""
+    return text.startswith("#!") and not text.startswith("#![")
+
+
+def is_excused(subject: Subject, detected: str) -> bool:
+    """Tell whether the text itself shows its name to be right, or beyond judging."""
+    text = subject.text
+    if subject.extension in describe(detected).borrowed_extensions:
+        return True
+    if has_shebang(text):
+        language = by_shebang(text)
+        if language is None or is_related(language.id, subject.expected):
+            return True
+        if _SELF_EXECUTING.search(text[:_HEADER_CHARACTERS]):
+            return True
+    required = describe(detected).requires
+    if required and not re.search(required, text, re.MULTILINE):
+        return True
+    proofs = (describe(language).proof for language in subject.expected)
+    return (
+        any(proof and re.search(proof, text, re.MULTILINE) for proof in proofs)
+        or may_be_unknown_language(subject)
+        or bool(_TEMPLATE.search(text))
+    )

@@ -1,0 +1,91 @@
+"""Which files are the project's own, going by their paths, settings and attributes."""
+
+import re
+from collections.abc import Callable
+from functools import lru_cache
+from typing import NamedTuple
+
+import webencodings
+
+from ..languages import by_name
+from .attributes import ATTRIBUTES_FILE, AttributeLine, attributes_of, parse_attributes
+from .entries import Rules, Skip
+from .settings import OWN_FILE, PYPROJECT, Settings, load_settings
+
+RULE_FILES = (OWN_FILE, PYPROJECT, ATTRIBUTES_FILE)
+
+_VENDORED = re.compile(
+    r"(?:^|/)(?:node_modules|bower_components|_?vendor(?:s|ed)?|(?:third|3rd)[_-]?party|extern"
+    r"|externals?|deps|pods|carthage|site-packages|\.?venv|\.tox|\.yarn)/"
+)
+_GENERATED = re.compile(
+    r"(?:^|/)(?:dist|generated|__generated__|__pycache__)/"
+    r"|(?:\.(?:designer|generated|pb|g|freezed)|_pb2|-lock)\.\w+$"
+)
+_MINIFIED = re.compile(r"[.-]min\.(?:m?js|css)$")
+
+
+class _Folder(NamedTuple):
+    settings: Settings
+    attributes: tuple[AttributeLine, ...]
+
+
+class Selector:
+    """Gives each file of one tree its rules.
+
+    Args:
+        read: returns the start of one of the RULE_FILES by its path; empty if there is none.
+        root: the tree's top folder, with which every path begins: empty or ending in a slash.
+        min_confidence: overrides the settings.
+    """
+
+    def __init__(
+        self, read: Callable[[str], bytes], root: str = "", min_confidence: float | None = None
+    ) -> None:
+        self._read = read
+        self._root = root
+        self._min_confidence = min_confidence
+        self._folder = lru_cache(maxsize=1024)(self._load)
+
+    def rules(self, path: str, start: int = 0) -> Rules:
+        """Return a file's rules. Folder names before `start` do not make it vendored."""
+        settings, lines = self._folder(path[: path.rfind("/") + 1])
+        attributes = attributes_of(path, lines)
+        own_part = path[start:].lower()
+
+        def holds(name: str, usual: re.Pattern[str]) -> bool:
+            value = attributes.get(name)
+            return bool(usual.search(own_part)) if value is None else value != "false"
+
+        if settings.excludes(path):
+            return Rules(Skip.EXCLUDED)
+        if holds("vendored", _VENDORED):
+            return Rules(Skip.VENDORED)
+        if holds("generated", _GENERATED):
+            return Rules(Skip.GENERATED)
+        if _MINIFIED.search(own_part):
+            return Rules(Skip.MINIFIED)
+        attributed = None
+        if (name := attributes.get("language")) not in (None, "true", "false"):
+            language = by_name(str(name)) or by_name(str(name).replace("-", " "))
+            if language is None:
+                return Rules(Skip.UNKNOWN_EXTENSION)
+            attributed = language.id
+        return Rules(
+            languages=settings.languages(path),
+            attributed=attributed,
+            hand_written=attributes.get("generated") == "false",
+            min_confidence=(
+                settings.min_confidence if self._min_confidence is None else self._min_confidence
+            ),
+        )
+
+    def _load(self, folder: str) -> _Folder:
+        if len(folder) <= len(self._root):
+            settings, attributes = _Folder(Settings(), ())
+        else:
+            settings, attributes = self._folder(folder[: folder.rfind("/", 0, -1) + 1])
+        if not settings.excludes(folder):
+            settings = load_settings(folder, self._read) or settings
+        text = webencodings.decode(self._read(folder + ATTRIBUTES_FILE), "utf-8")[0]
+        return _Folder(settings, (*attributes, *parse_attributes(folder, text)))

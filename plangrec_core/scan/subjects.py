@@ -1,0 +1,96 @@
+"""An entry made ready for judging, or the reason why it cannot be."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from ..errors import InputError
+from ..languages import LANGUAGES, TEXT, by_path, describe
+from ..reading import decode
+from ..valid_lines import MIN_VALID_LENGTH, LineKind, classify_lines
+from .content import is_minified, skip_reason
+from .entries import Entry, Skip
+
+READ_CHARACTERS = 64_000
+READ_BYTES = 2 * READ_CHARACTERS + 2
+"""Two bytes a character, so that a UTF-16 file shows as much of itself as a UTF-8 one."""
+MIN_VALID_LINES = 5
+
+_OPENING_LINES = 24
+_SIGNATURES = {row.id: re.compile(row.signature) for row in LANGUAGES.values() if row.signature}
+
+
+@dataclass(frozen=True, slots=True)
+class Subject:
+    """The start of a file, and what its name promises."""
+
+    entry: Entry
+    expected: tuple[str, ...]
+    """Empty for a file without an extension."""
+    text: str
+    """With LF line ends."""
+    opening: list[str]
+    """Its first few valid lines."""
+    signed: str | None
+    """The language whose signature it begins with."""
+
+    @property
+    def extension(self) -> str:
+        """In lower case, with its dot."""
+        return "." + self.entry.path.rpartition(".")[2].lower()
+
+
+def prepare(entry: Entry) -> Subject | Skip:
+    """Read an entry, unless its name is reason enough to skip it."""
+    expected = expected_languages(entry)
+    if isinstance(expected, Skip):
+        return expected
+    data = entry.read(READ_BYTES)
+    try:
+        text = decode(data)[:READ_CHARACTERS]
+    except InputError:
+        return Skip.BINARY
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if skip := skip_reason(text, entry.rules.hand_written):
+        return skip
+    start = text[:500].lstrip()
+    signed = next((id_ for id_, pattern in _SIGNATURES.items() if pattern.match(start)), None)
+    lines = code_lines(text, expected[0] if expected else TEXT)
+    valid = (line for _, line in lines if len(line) >= MIN_VALID_LENGTH)
+    opening = list(islice(valid, _OPENING_LINES))
+    # An error page saved under a download's name is often short, or all on one line.
+    if not signed or signed in expected or not expected:
+        if is_minified(text):
+            return Skip.MINIFIED
+        if len(opening) < MIN_VALID_LINES:
+            return Skip.TOO_LITTLE_CODE
+    return Subject(entry, expected, text, opening, signed)
+
+
+def expected_languages(entry: Entry) -> tuple[str, ...] | Skip:
+    """Return what an entry's name and rules stand for, or why it need not be read."""
+    if entry.rules.skip:
+        return entry.rules.skip
+    name = entry.path.rpartition("/")[2]
+    expected = entry.rules.languages
+    if expected is None and (expected := tuple(row.id for row in by_path(name))):
+        # Dockerfile.go builds a Go program, and is none.
+        expected += tuple(row.id for row in by_path(name.partition(".")[0]))
+    attributed = entry.rules.attributed
+    if any(describe(id_).prose for id_ in (*expected, attributed) if id_):
+        return Skip.PROSE
+    if not expected:
+        # Many set the attribute on every file to steer GitHub's statistics, so it accuses none.
+        return () if attributed or "." not in name else Skip.UNKNOWN_EXTENSION
+    return tuple(dict.fromkeys((*expected, attributed) if attributed else expected))
+
+
+def code_lines(text: str, language: str) -> Iterator[tuple[int, str]]:
+    """Yield the numbered, trimmed lines that are code if the text is in that language."""
+    lines = text.split("\n")
+    kinds = classify_lines(map(str.strip, lines), language)
+    for number, (line, kind) in enumerate(zip(lines, kinds, strict=True), 1):
+        if kind is LineKind.CODE and (trimmed := line.strip()):
+            yield number, trimmed
