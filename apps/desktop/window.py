@@ -55,7 +55,7 @@ class Window:
         self.status = ttk.Label(root, width=1, padding=(_GAP, 0, _GAP, _GAP // 2))
         self.status.pack(side="bottom", fill="x")
         panes.pack(fill="both", expand=True)
-        root.minsize(760, 320)
+        root.minsize(820, 320)
         self._bind_keys()
         self._load("")
         self.editor.area.focus_set()
