@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from plangrec_core import LANGUAGES, Detector, InputError
+from plangrec_core import Detector, InputError
 from plangrec_core.devices import Device
 from plangrec_core.display import printable
 from plangrec_core.fences import (
@@ -20,6 +20,9 @@ from plangrec_core.fences import (
 )
 from plangrec_core.reading import decode
 from plangrec_core.rewriting import rewrite
+from plangrec_core.scan import Rules
+from plangrec_core.scan.content import has_ignore_comment, is_markdown
+from plangrec_core.scan.disk import disk_entries
 
 from .common import EXIT_ERROR, EXIT_FINDINGS, device_option, model_option, report
 
@@ -40,40 +43,49 @@ def fences(
     if fix and diff:
         raise click.UsageError("Use --fix or --diff, not both.")
     detector = Detector(device, model)
-    files = found = writable = errors = 0
-    for path in dict.fromkeys(_markdown_files(paths)):
+    files = found = writable = errors = skipped = 0
+    for path, rules in dict(_markdown_files(paths)).items():
         try:
-            suggestions = _check(path, detector, fix, diff)
+            suggestions = None if rules.skip else _check(path, detector, fix, diff)
         except (OSError, InputError) as error:
             report(f"{path}: {getattr(error, 'strerror', None) or error}")
             errors += 1
+            continue
+        if suggestions is None:
+            skipped += 1
             continue
         files += 1
         found += len(suggestions)
         writable += sum(suggestion.writable for suggestion in suggestions)
     outcome = f"{writable} written" if fix else f"--fix would write {writable}"
-    report(f"files checked: {files}; blocks to tag: {found}" + (f"; {outcome}" if found else ""))
+    checked = f"{files} ({skipped} skipped)" if skipped else files
+    report(f"files checked: {checked}; blocks to tag: {found}" + (f"; {outcome}" if found else ""))
     remaining = found - writable if fix else found
     sys.exit(EXIT_ERROR if errors else EXIT_FINDINGS if remaining else 0)
 
 
-def _markdown_files(paths: Sequence[Path]) -> Iterator[Path]:
+def _markdown_files(paths: Sequence[Path]) -> Iterator[tuple[Path, Rules]]:
     for path in paths:
-        if not path.is_dir():
-            yield path
+        is_folder = path.is_dir()
+        # A named file is read even if it is a link or a pipe, and reported if it is missing.
+        if not is_folder and (path.is_symlink() or not path.is_file()):
+            yield path, Rules()
             continue
-        for file in sorted(path.rglob("*")):
-            markdown = file.suffix.lower() in LANGUAGES["markdown"].extensions
-            if markdown and file.is_file() and not file.is_symlink():
-                yield file
+        for entry in disk_entries([path]):
+            # A folder that cannot be listed comes as an entry, so that reading it reports why.
+            if not is_folder or is_markdown(entry) or entry.path.endswith("/"):
+                yield Path(entry.path), entry.rules
 
 
-def _check(path: Path, detector: Detector, fix: bool, diff: bool) -> list[Suggestion]:
+def _check(path: Path, detector: Detector, fix: bool, diff: bool) -> list[Suggestion] | None:
+    """Return a file's suggestions, or None if it asks to be left alone."""
     with path.open("rb") as stream:
         original = stream.read(MAX_MARKDOWN_BYTES + 1)
     if len(original) > MAX_MARKDOWN_BYTES:
         raise InputError(f"larger than the limit of {MAX_MARKDOWN_BYTES // 10**6} MB")
     markdown = decode(original)
+    if has_ignore_comment(markdown):
+        return None
     suggestions = suggest_tags(markdown, detector)
     certain = [suggestion for suggestion in suggestions if suggestion.writable]
     if fix and certain:

@@ -4,18 +4,14 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from pathspec import GitIgnoreSpec
-
 from ..lines import split_lines
-from .patterns import compile_patterns
+from .patterns import Matcher, matcher
 
 ATTRIBUTES_FILE = ".gitattributes"
 
 _LINE = re.compile(r'\s*(?:"([^"]*)"|([^\s#!]\S*))\s(.*)')
 _ATTRIBUTE = re.compile(r"([-!]?)linguist-(language|generated|vendored)(?:=(.*))?")
 _STATES = {"": "true", "-": "false", "!": None}
-# Ends a path, so that a pattern can match the file but none of the folders above it.
-_END = "\0"
 
 
 @dataclass(frozen=True)
@@ -23,7 +19,7 @@ class AttributeLine:
     """One pattern and what it sets. None makes an attribute unspecified again."""
 
     folder: str
-    pattern: GitIgnoreSpec
+    matches: Matcher
     values: dict[str, str | None]
 
 
@@ -38,15 +34,14 @@ def parse_attributes(folder: str, text: str) -> Iterator[AttributeLine]:
             if match
         }
         pattern = (parts[1] or parts[2] or "").replace("[[:space:]]", " ")
-        if values and pattern:
-            ending = "" if pattern.endswith("**") else _END
-            yield AttributeLine(folder, compile_patterns([pattern + ending]), values)
+        if values and pattern and not pattern.endswith("/"):
+            yield AttributeLine(folder, matcher(pattern), values)
 
 
 def attributes_of(path: str, lines: Iterable[AttributeLine]) -> dict[str, str | None]:
     """Apply lines in order, outer folders first, so that the last one to match wins."""
     values: dict[str, str | None] = {}
     for line in lines:
-        if line.pattern.match_file(path[len(line.folder) :] + _END):
+        if line.matches(path[len(line.folder) :]):
             values |= line.values
     return values

@@ -1,8 +1,9 @@
-"""Reasons, found in a file's text, for leaving it alone."""
+"""What sort of file this is: Markdown, generated, minified, or asking to be left alone."""
 
 import re
 
-from .entries import Skip
+from ..languages import LANGUAGES, by_path
+from .entries import Entry, Skip
 
 _HEADER_CHARACTERS = 1500
 _MINIFIED_MEAN_LINE = 250
@@ -17,6 +18,12 @@ _GENERATED = re.compile(
     r"|(?:auto-?|automatically |machine[ -])generated|generated (?:by|automatically|file|code)\b)",
     re.MULTILINE,
 )
+
+
+def is_markdown(entry: Entry) -> bool:
+    """Tell whether a file's name, or the setting for its extension, makes it Markdown."""
+    overridden = entry.rules.languages
+    return "markdown" in overridden if overridden else LANGUAGES["markdown"] in by_path(entry.path)
 
 
 def has_ignore_comment(text: str) -> bool:

@@ -4,28 +4,20 @@ import os
 from collections.abc import Iterator, Sequence
 from functools import cache, partial
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import webencodings
-from pathspec import GitIgnoreSpec
 
 from ..errors import InputError
-from ..lines import split_lines
 from .entries import Entry, Rules, Skip
-from .patterns import compile_patterns
-from .selection import Selector
+from .ignoring import IgnoreLine, is_ignored, parse_ignores
+from .selection import Selector, check_depth
 from .settings import MAX_SETTINGS_BYTES
 
 Naming = Literal["typed", "folder", "repository"]
 """What paths are relative to: the working folder, a lone scanned folder, or the checkout."""
 
-MAX_DEPTH = 200
 _VERSION_CONTROL = (".git", ".hg", ".svn", ".jj")
-
-
-class _IgnoreFile(NamedTuple):
-    folder: str
-    patterns: GitIgnoreSpec
 
 
 def disk_entries(
@@ -39,6 +31,8 @@ def disk_entries(
     for path in paths:
         if not os.path.lexists(path):
             raise InputError(f"{path}: No such file or directory")
+        if not (path.is_dir() or path.is_file() or path.is_symlink()):
+            raise InputError(f"{path}: neither a file nor a folder")
     selector = cache(partial(Selector, _read_rule_file, min_confidence=min_confidence))
     here = _as_folder(Path.cwd())
     seen: set[str] = set()
@@ -67,11 +61,8 @@ def disk_entries(
             yield Entry(shown + file[len(top) :] or "./", partial(_read, file), rules)
 
 
-def _walk(
-    folder: str, ignores: list[_IgnoreFile], depth: int = 0
-) -> Iterator[tuple[str, Skip | None]]:
-    if depth > MAX_DEPTH:
-        raise InputError(f"{folder}: folders are nested more than {MAX_DEPTH} deep")
+def _walk(folder: str, ignores: list[IgnoreLine]) -> Iterator[tuple[str, Skip | None]]:
+    check_depth(folder)
     try:
         with os.scandir(folder) as listing:
             children = sorted(listing, key=lambda child: child.name)
@@ -83,7 +74,7 @@ def _walk(
     for child in children:
         path = folder + child.name
         is_folder = child.is_dir(follow_symlinks=False)
-        if child.name in _VERSION_CONTROL or _is_ignored(path + "/" * is_folder, ignores):
+        if child.name in _VERSION_CONTROL or is_ignored(path, is_folder, ignores):
             continue
         if child.is_symlink():
             yield path, Skip.SYMLINK
@@ -93,7 +84,7 @@ def _walk(
         elif _is_submodule(path):
             yield path, Skip.SUBMODULE
         else:
-            yield from _walk(path + "/", ignores, depth + 1)
+            yield from _walk(path + "/", ignores)
 
 
 def _is_submodule(folder: str) -> bool:
@@ -112,30 +103,22 @@ def _is_submodule(folder: str) -> bool:
     return f"path = {path.relative_to(checkout).as_posix()}" in map(str.strip, listed)
 
 
-def _inherited_ignores(root: str, top: str) -> list[_IgnoreFile]:
+def _inherited_ignores(root: str, top: str) -> list[IgnoreLine]:
     ignores = [] if root == top else _ignore_file(root, ".git/info/exclude")
     folder = root
     for name in top[len(root) :].split("/")[:-1]:
         ignores += _ignore_file(folder)
         folder += name + "/"
         # Whoever names an ignored folder wants it scanned.
-        if _is_ignored(folder, ignores):
+        if is_ignored(folder[:-1], True, ignores):
             return []
     return ignores
 
 
-def _ignore_file(folder: str, name: str = ".gitignore") -> list[_IgnoreFile]:
+def _ignore_file(folder: str, name: str = ".gitignore") -> list[IgnoreLine]:
     if not (data := _read_rule_file(folder + name)):
         return []
-    lines = split_lines(webencodings.decode(data, "utf-8")[0])
-    return [_IgnoreFile(folder, compile_patterns(lines))]
-
-
-def _is_ignored(path: str, ignores: list[_IgnoreFile]) -> bool:
-    for folder, patterns in reversed(ignores):
-        if (verdict := patterns.check_file(path[len(folder) :]).include) is not None:
-            return verdict
-    return False
+    return list(parse_ignores(folder, webencodings.decode(data, "utf-8")[0]))
 
 
 def _as_folder(path: Path) -> str:

@@ -22,8 +22,8 @@ _SHOWN_CHARACTERS = 120
 _FAVOURING_ODDS = 7.4
 _ODDS_FLOOR = 0.003
 # The fewer lines favour it, the more firmly the declared language has to be ruled out:
-# (least share of favouring lines, most probability left for the declared language).
-_CONVINCING = ((0.6, 0.05), (0.25, 0.003))
+# (least share and number of favouring lines, most probability left for the declared language).
+_CONVINCING = ((0.6, 3, 0.05), (0.4, 8, 0.02), (0.25, 3, 0.003))
 # A line is real evidence of the declared language if it is likely there, and not as detected.
 _LIKELY = 0.5
 _UNLIKELY = 0.05
@@ -57,8 +57,8 @@ def signature_finding(subject: Subject) -> Finding | None:
 def foreign_finding(subject: Subject, whole: Detection, detector: Detector) -> Finding | None:
     """Accuse a file that reads as an unrelated language and has no real trace of its own."""
     expected = subject.expected
-    detected = whole.language or next(id_ for id_, _ in whole.candidates if id_ != TEXT)
-    if is_related(detected, expected) or is_excused(subject, detected):
+    detected = whole.language or next((id_ for id_, _ in whole.candidates if id_ != TEXT), None)
+    if not detected or is_related(detected, expected) or is_excused(subject, detected):
         return None
     # A comment or a string, in either language, says nothing about which of them this is.
     as_detected = dict(code_lines(subject.text, detected))
@@ -66,7 +66,7 @@ def foreign_finding(subject: Subject, whole: Detection, detector: Detector) -> F
         item for item in code_lines(subject.text, expected[0]) if item[0] in as_detected
     )
     texts = [text for _, text in lines]
-    is_short = np.array([len(text) < MIN_VALID_LENGTH for text in texts])
+    is_short = np.array([len(text) < MIN_VALID_LENGTH for text in texts], bool)
     if (~is_short).sum() < MIN_VALID_LINES:
         return None
     views = (whole, detector.detect("\n".join(texts), top=len(detector.languages)))
@@ -76,9 +76,12 @@ def foreign_finding(subject: Subject, whole: Detection, detector: Detector) -> F
 
     by_line = detector.line_probabilities(texts)
     theirs, ours = (_family_column(by_line, ids, detector) for ids in ([detected], expected))
-    favouring = np.mean(theirs + _ODDS_FLOOR > _FAVOURING_ODDS * (ours + _ODDS_FLOOR))
+    favouring = np.sum(theirs + _ODDS_FLOOR > _FAVOURING_ODDS * (ours + _ODDS_FLOOR))
     doubt = max(family_share(view, expected) for view in views)
-    if not any(favouring >= least and doubt <= most for least, most in _CONVINCING):
+    if not any(
+        favouring >= max(share * len(lines), number) and doubt <= most
+        for share, number, most in _CONVINCING
+    ):
         return None
     own_lines = (ours >= _LIKELY) & (theirs < _UNLIKELY)
     guests = {family_of(guest) for host in expected for guest in describe(host).embeds}

@@ -7,12 +7,14 @@ from typing import NamedTuple
 
 import webencodings
 
+from ..errors import InputError
 from ..languages import by_name
 from .attributes import ATTRIBUTES_FILE, AttributeLine, attributes_of, parse_attributes
 from .entries import Rules, Skip
 from .settings import OWN_FILE, PYPROJECT, Settings, load_settings
 
 RULE_FILES = (OWN_FILE, PYPROJECT, ATTRIBUTES_FILE)
+MAX_DEPTH = 200
 
 _VENDORED = re.compile(
     r"(?:^|/)(?:node_modules|bower_components|_?vendor(?:s|ed)?|(?:third|3rd)[_-]?party|extern"
@@ -23,6 +25,12 @@ _GENERATED = re.compile(
     r"|(?:\.(?:designer|generated|pb|g|freezed)|_pb2|-lock)\.\w+$"
 )
 _MINIFIED = re.compile(r"[.-]min\.(?:m?js|css)$")
+
+
+def check_depth(path: str) -> None:
+    """Refuse a path that is nested past the limit."""
+    if path.count("/") > MAX_DEPTH:
+        raise InputError(f"{path}: folders are nested more than {MAX_DEPTH} deep")
 
 
 class _Folder(NamedTuple):
@@ -49,6 +57,7 @@ class Selector:
 
     def rules(self, path: str, start: int = 0) -> Rules:
         """Return a file's rules. Folder names before `start` do not make it vendored."""
+        check_depth(path)
         settings, lines = self._folder(path[: path.rfind("/") + 1])
         attributes = attributes_of(path, lines)
         own_part = path[start:].lower()
