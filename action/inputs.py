@@ -1,0 +1,100 @@
+"""The Action's inputs and the runner's variables, checked."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from pathspec import GitIgnoreSpec
+
+from plangrec_core import InputError
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """All that one run is told. action.yml describes the inputs."""
+
+    fail_on: str
+    paths: GitIgnoreSpec
+    min_confidence: float | None
+    fences: bool
+    comment: bool
+    sarif_file: str
+    token: str = field(repr=False)
+
+    api_url: str
+    server_url: str
+    repository: str
+    sha: str
+    event_name: str
+    event: dict[str, Any]
+    workspace: Path
+    output_file: Path
+    summary_file: Path
+
+
+def read_inputs(environment: Mapping[str, str]) -> Inputs:
+    """Read the variables that action.yml and the runner set, or raise InputError."""
+
+    def given(name: str) -> str:
+        return environment.get("INPUT_" + name.upper().replace("-", "_"), "").strip()
+
+    def choice(name: str, default: str, *others: str) -> str:
+        value = given(name).lower() or default
+        if value not in (default, *others):
+            raise InputError(f"{name} must be one of {', '.join((default, *others))}: {value!r}")
+        return value
+
+    def runner(name: str) -> str:
+        if value := environment.get(name):
+            return value
+        raise InputError(f"{name} is not set; this command runs as a step of a GitHub workflow")
+
+    try:
+        event = json.loads(Path(runner("GITHUB_EVENT_PATH")).read_bytes())
+    except ValueError as error:
+        raise InputError(f"the event's payload is not JSON: {error}") from error
+    return Inputs(
+        fail_on=choice("fail-on", "never", "mismatch", "any"),
+        paths=_patterns(given("paths")),
+        min_confidence=_confidence(given("min-confidence")),
+        fences=choice("fences", "true", "false") == "true",
+        comment=choice("comment", "false", "true") == "true",
+        sarif_file=given("sarif-file"),
+        token=given("token"),
+        api_url=runner("GITHUB_API_URL").rstrip("/"),
+        server_url=runner("GITHUB_SERVER_URL").rstrip("/"),
+        repository=runner("GITHUB_REPOSITORY"),
+        sha=runner("GITHUB_SHA"),
+        event_name=runner("GITHUB_EVENT_NAME"),
+        event=event,
+        workspace=Path(runner("GITHUB_WORKSPACE")),
+        output_file=Path(runner("GITHUB_OUTPUT")),
+        summary_file=Path(runner("GITHUB_STEP_SUMMARY")),
+    )
+
+
+def _patterns(text: str) -> GitIgnoreSpec:
+    lines = [line.strip() for line in text.splitlines() if line.strip()]
+    # People write paths as a shell takes them.
+    lines = [
+        "*" if line in (".", "./") else line[1:] if line[:2] == "./" else line for line in lines
+    ]
+    if all(line.startswith("!") for line in lines):
+        lines.insert(0, "*")
+    try:
+        return GitIgnoreSpec.from_lines(lines)
+    except ValueError as error:
+        raise InputError(f"paths: {error}") from error
+
+
+def _confidence(text: str) -> float | None:
+    if not text:
+        return None
+    try:
+        if 0 <= float(text) <= 1:
+            return float(text)
+    except ValueError:
+        pass
+    raise InputError(f"min-confidence must be a number from 0 to 1: {text!r}")
