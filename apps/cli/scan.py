@@ -58,7 +58,12 @@ def scan(
     detector = Detector(device, model)
     entries = disk_entries(paths or [Path()], naming, min_confidence)
     with tqdm(
-        entries, unit=" files", delay=_SECONDS_BEFORE_PROGRESS, leave=False, disable=None
+        # A bar needs the total, which is worth listing the files first only if someone watches.
+        list(entries) if sys.stderr.isatty() else entries,
+        unit=" files",
+        delay=_SECONDS_BEFORE_PROGRESS,
+        leave=False,
+        disable=None,
     ) as progress:
         outcome = plangrec_core.scan.scan(progress, detector)
     click.echo(render(outcome))

@@ -10,7 +10,13 @@ from ..languages import LANGUAGES, TEXT, describe, family_of
 from ..meta_features import Floats
 from ..results import Detection
 from ..valid_lines import MIN_VALID_LENGTH
-from .excuses import accepted_languages, is_excused, is_related, may_be_unknown_language
+from .excuses import (
+    accepted_languages,
+    is_embedded,
+    is_excused,
+    is_related,
+    may_be_unknown_language,
+)
 from .report import Evidence, Finding
 from .subjects import MIN_VALID_LINES, Subject, code_lines
 
@@ -28,6 +34,7 @@ _CONVINCING = ((0.6, 3, 0.05), (0.4, 8, 0.02), (0.25, 3, 0.003))
 _LIKELY = 0.5
 _UNLIKELY = 0.05
 _STRAY_EVIDENCE_SHARE = 0.1
+_NUMBER_ROW = re.compile(r"[\[({ ]*-?\d[\w.+-]*,")
 
 _MIN_DECISIVE_LINES = 2
 _DECISIVE_CHARACTERS = 200
@@ -60,11 +67,7 @@ def foreign_finding(subject: Subject, whole: Detection, detector: Detector) -> F
     detected = whole.language or next((id_ for id_, _ in whole.candidates if id_ != TEXT), None)
     if not detected or is_related(detected, expected) or is_excused(subject, detected):
         return None
-    # A comment or a string, in either language, says nothing about which of them this is.
-    as_detected = dict(code_lines(subject.text, detected))
-    lines = _sample(
-        item for item in code_lines(subject.text, expected[0]) if item[0] in as_detected
-    )
+    lines = _telling_lines(subject, detected)
     texts = [text for _, text in lines]
     is_short = np.array([len(text) < MIN_VALID_LENGTH for text in texts], bool)
     if (~is_short).sum() < MIN_VALID_LINES:
@@ -84,9 +87,8 @@ def foreign_finding(subject: Subject, whole: Detection, detector: Detector) -> F
     ):
         return None
     own_lines = (ours >= _LIKELY) & (theirs < _UNLIKELY)
-    guests = {family_of(guest) for host in expected for guest in describe(host).embeds}
     # One line of the host is enough to wrap embedded code or a table of data, and it comes first.
-    tolerated = 0 if family_of(detected) in guests else _STRAY_EVIDENCE_SHARE
+    tolerated = 0 if is_embedded(detected, expected) else _STRAY_EVIDENCE_SHARE
     if own_lines[0] or own_lines.mean() > tolerated:
         return None
     strongest = np.argsort(is_short - theirs, kind="stable")[:_SHOWN_LINES]
@@ -117,6 +119,16 @@ def superset_finding(subject: Subject, detector: Detector) -> Finding | None:
         if confidence >= subject.entry.rules.min_confidence:
             return _finding(subject, row.id, confidence, lines[:_SHOWN_LINES])
     return None
+
+
+def _telling_lines(subject: Subject, detected: str) -> _Lines:
+    """Leave out rows of numbers, and what is a comment or a string in either language."""
+    as_detected = dict(code_lines(subject.text, detected))
+    return _sample(
+        (number, line)
+        for number, line in code_lines(subject.text, subject.expected[0])
+        if number in as_detected and not _NUMBER_ROW.match(line)
+    )
 
 
 def _family_column(by_line: Floats, languages: Iterable[str], detector: Detector) -> Floats:

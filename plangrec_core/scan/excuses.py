@@ -34,6 +34,12 @@ def may_be_unknown_language(subject: Subject) -> bool:
     return any(mark is not None and re.search(mark, subject.text, re.MULTILINE) for mark in marks)
 
 
+def is_embedded(language: str, expected: tuple[str, ...]) -> bool:
+    """Tell whether files in the expected languages often hold this one."""
+    guests = (guest for host in expected for guest in describe(host).embeds)
+    return family_of(language) in map(family_of, guests)
+
+
 def has_shebang(text: str) -> bool:
     """Tell a first line that names an interpreter from Rust's `#![...]`."""
     return text.startswith("#!") and not text.startswith("#![")
@@ -57,5 +63,12 @@ def is_excused(subject: Subject, detected: str) -> bool:
     return (
         any(proof and re.search(proof, text, re.MULTILINE) for proof in proofs)
         or may_be_unknown_language(subject)
-        or bool(_TEMPLATE.search(text))
+        or _may_be_template(subject, detected)
     )
+
+
+def _may_be_template(subject: Subject, detected: str) -> bool:
+    # A template full of HTML tags is a page's, and no excuse under a name that never holds one.
+    if detected == "html" and not is_embedded(detected, subject.expected):
+        return False
+    return bool(_TEMPLATE.search(subject.text))

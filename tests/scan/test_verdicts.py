@@ -85,6 +85,7 @@ MISMATCHES = [
     ("orders.json", ERROR_PAGE, "html", ".html"),
     ("orders.json", "<!DOCTYPE html>" + ERROR_PAGE.replace("\n", "") * 9, "html", ".html"),
     ("library.js", ERROR_PAGE, "html", ".html"),
+    ("orders.css", "{% block body %}\n" + HTML + "{% endblock %}\n", "html", ".html"),
     ("Dockerfile", PYTHON, "python", ".py"),
 ]
 
@@ -118,6 +119,7 @@ INNOCENT = {
     "family.pl": PROLOG,
     "orders.fs": F_SHARP,
     "hack.hh": "<?hh\n" + PYTHON,
+    "partial.js": "{{#if orders}}\n" + HTML + "{{/if}}\n",
     "labels.yaml": HELM,
     "Dockerfile.go": "FROM golang:1.22 AS build\n" + "".join(f"RUN make p{n}\n" for n in range(6)),
     "schema.rb": f"ActiveRecord::Base.connection.execute <<~SQL\n{SQL}SQL\n",
@@ -135,6 +137,10 @@ INNOCENT = {
     "both.c": f"{C}#ifdef __cplusplus\n{CPP}#endif\n",
     "quoted.c": f"{C}/*\n{CPP}*/\n",
     "quoted.js": f"{JAVASCRIPT}const source = `\n{TYPESCRIPT}`;\n",
+    "facts.pl": "".join(f"Tree{n} = node(a, leaf, node(b, nil, nil)).\n" for n in range(8)),
+    "numbers.py": "ORDER = (\n" + "".join(f"{n},5087,1875,2043, # {n}\n" for n in range(99)) + ")",
+    "stub.pyi": "class Reasons:\n" + "".join(f"    NO_CIPHER_{n}: Reasons\n" for n in range(12)),
+    "slots.ini": "".join(f"${{dispatch_definitions_{n}}}\n" for n in range(8)),
     "code.md": PYTHON,
     "code.txt": PYTHON,
 }
