@@ -10,11 +10,11 @@ import statistics
 import time
 
 import click
+
 from plangrec_bots.stackoverflow.api import PAGE_SIZE, Api, open_session
 from plangrec_bots.stackoverflow.pacing import Clock, Pacer
 from plangrec_bots.stackoverflow.posts import STACK_OVERFLOW, Post
 from plangrec_bots.stackoverflow.review import review
-
 from plangrec_core import Detector
 from tests.stackoverflow_bot import samples
 from tests.stackoverflow_bot.services import Services

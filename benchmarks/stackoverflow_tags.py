@@ -10,9 +10,9 @@ from dataclasses import replace
 from pathlib import Path
 
 import click
+
 from plangrec_bots.stackoverflow.posts import Post
 from plangrec_bots.stackoverflow.review import review
-
 from plangrec_core import LANGUAGES, Detector
 from plangrec_core.languages import family_of
 

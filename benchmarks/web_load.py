@@ -19,6 +19,7 @@ from pathlib import Path
 import aiohttp
 import click
 import numpy as np
+
 from plangrec_training.benchmark import standard_library_lines
 
 _SNIPPET_LINES = 5

@@ -9,7 +9,7 @@ import numpy as np
 
 from .bundle import SHIPPED_MODEL, Bundle
 from .devices import Device
-from .languages import OTHER
+from .languages import OTHER, describe
 from .lines import MAX_LINES, Excerpt, extract, trimmed_lines
 from .meta_features import Floats
 from .model import Model
@@ -113,13 +113,23 @@ class Detector:
         if not lines:
             return []
         excerpts = [Excerpt([line], transcript=False) for line in lines.values()]
-        whole = policy.probabilities(self._model.judge_inputs([extract(text).lines]))
-        alone = self._model.judge_inputs([excerpt.lines for excerpt in excerpts])
+        excerpt = extract(text)
+        whole = policy.probabilities(self._model.judge_inputs([excerpt.lines]))
+        alone = self._model.judge_inputs([[line] for line in lines.values()])
         if len(lines) > 1:
             alone += np.log(whole + _FOREIGN_LINE_PRIOR)
         detections = policy.decide(policy.probabilities(alone), excerpts, top=1)
+        # A line of plain C is at home in C++, not embedded in it.
+        host = self._policy(hints, only).decide(whole, [excerpt], top=1)[0].language
+        at_home = {base: host} if host and (base := describe(host).extends) else {}
         return [
-            LineDetection(number, line, found.language, found.confidence, found.reason)
+            LineDetection(
+                number,
+                line,
+                found.language and at_home.get(found.language, found.language),
+                found.confidence,
+                found.reason,
+            )
             for (number, line), found in zip(lines.items(), detections, strict=True)
         ]
 

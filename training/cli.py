@@ -17,6 +17,7 @@ from .dataset import Dataset, build_dataset
 from .evaluation import as_table
 from .evaluation import evaluate as evaluate_bundle
 from .manifest import DEFAULT_MANIFEST, read_manifest
+from .scan_evaluation import evaluate_scan
 from .settings import LineSettings, MetaSettings
 from .workspace import Workspace, finished_file
 
@@ -206,6 +207,9 @@ def benchmark(model: Path | None) -> None:
     """Measure speed and memory on one core."""
     for report in measure_speed(standard_library_lines(), model):
         click.echo(report)
+
+
+main.add_command(evaluate_scan)
 
 
 def _open(work: Path, run: str) -> tuple[Dataset, Path]:

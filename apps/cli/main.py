@@ -12,7 +12,7 @@ from plangrec_core import PLangRecError
 from .common import EXIT_ERROR, report
 
 # Each is the like-named function of the like-named module, imported only when it is run.
-_COMMANDS = ("detect", "fences", "languages", "info")
+_COMMANDS = ("detect", "fences", "scan", "serve", "desktop", "languages", "info")
 
 
 class _Commands(click.Group):

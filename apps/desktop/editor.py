@@ -85,11 +85,8 @@ class Editor(ttk.Frame):
         self._colours = {answer: theme.ACCENT} if answer else {}
         palette = cycle(theme.EMBEDDED)
         for line in lines:
-            if line.language is None:
+            if (language := line.language) is None:
                 continue
-            # A line of plain C is at home in C++.
-            at_home = answer and line.language == describe(answer).extends
-            language = answer if answer and at_home else line.language
             if language not in self._colours:
                 self._colours[language], tint = next(palette)
                 self.area.tag_configure(language, background=tint)

@@ -3,8 +3,8 @@ import threading
 import time
 
 import pytest
-from plangrec_apps.examples import load_examples
 
+from plangrec_apps.examples import load_examples
 from plangrec_core import LANGUAGES
 from tests.web.programs import PLANGREC, find_program, run_without
 

@@ -2,10 +2,10 @@ import asyncio
 import logging
 
 import pytest
+
 from plangrec_bots.discord.client import Bot
 from plangrec_bots.discord.settings import Options
 from plangrec_bots.discord.store import Store
-
 from plangrec_core.batching import BatchingDetector
 from tests.discord_bot import payloads
 from tests.discord_bot.fake_discord import TOKEN, FakeDiscord, until

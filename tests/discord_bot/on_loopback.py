@@ -8,6 +8,7 @@ from pathlib import Path
 import yarl
 from discord.gateway import DiscordWebSocket
 from discord.http import Route
+
 from plangrec_bots.discord.cli import main
 
 

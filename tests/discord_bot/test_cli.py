@@ -5,8 +5,8 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 from click.testing import CliRunner
-from plangrec_bots.discord.cli import main
 
+from plangrec_bots.discord.cli import main
 from tests.discord_bot.fake_discord import TOKEN, until
 from tests.discord_bot.on_loopback import spawn, wait_until_ready
 from tests.discord_bot.payloads import BOT, INVITED

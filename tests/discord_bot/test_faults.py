@@ -4,9 +4,9 @@ import asyncio
 from datetime import timedelta
 
 import pytest
+
 from plangrec_bots.discord import replies, upkeep
 from plangrec_bots.discord.store import StoreError
-
 from plangrec_core.errors import OverloadedError
 from tests.discord_bot.fake_discord import refusal, until
 from tests.discord_bot.payloads import GUILD, POST, READ_ONLY

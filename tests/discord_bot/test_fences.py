@@ -3,6 +3,7 @@ import re
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+
 from plangrec_bots.discord.fences import Misplaced, find_blocks, find_pasted_blocks
 
 PIECES = ["```", "```", "```", "`", "``", "\n", "\n", " ", "\\", "py", "x", "#", "é"]

@@ -1,8 +1,8 @@
 """Buttons, menus and commands, through the real client."""
 
 import pytest
-from plangrec_bots.discord.fences import find_blocks
 
+from plangrec_bots.discord.fences import find_blocks
 from tests.discord_bot import payloads
 from tests.discord_bot.fake_discord import until
 from tests.discord_bot.payloads import (

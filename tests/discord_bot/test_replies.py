@@ -3,9 +3,9 @@
 from datetime import timedelta
 
 import pytest
+
 from plangrec_bots.discord import upkeep
 from plangrec_bots.discord.judge import MAX_FILE_BYTES
-
 from tests.discord_bot import payloads
 from tests.discord_bot.fake_discord import until
 from tests.discord_bot.payloads import GENERAL, GUILD, POST, SECOND, STRANGER

@@ -2,6 +2,7 @@ import sqlite3
 from contextlib import closing
 
 import pytest
+
 from plangrec_bots.discord.cooldowns import Cooldown
 from plangrec_bots.discord.store import Store, StoreError, Tracked
 

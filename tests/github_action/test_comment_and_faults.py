@@ -2,8 +2,8 @@ import time
 from itertools import repeat
 
 import pytest
-from plangrec_action.comment import MARKER
 
+from plangrec_action.comment import MARKER
 from tests.github_action.fake_github import BOT, pull_request
 from tests.scan.samples import JAVASCRIPT, PYTHON
 

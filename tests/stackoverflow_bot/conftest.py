@@ -2,8 +2,8 @@ import asyncio
 
 import pytest
 from click.testing import CliRunner
-from plangrec_bots.stackoverflow.cli import main
 
+from plangrec_bots.stackoverflow.cli import main
 from tests.stackoverflow_bot.services import Services
 
 

@@ -3,8 +3,8 @@ import sys
 
 import pytest
 from aiohttp import web
-from plangrec_bots.stackoverflow.drafts import MAX_DRAFT_BYTES
 
+from plangrec_bots.stackoverflow.drafts import MAX_DRAFT_BYTES
 from tests.stackoverflow_bot import samples as code
 from tests.stackoverflow_bot.samples import fenced, post
 from tests.stackoverflow_bot.services import KEY, Services, cut_short, error, reply, throttled

@@ -1,6 +1,7 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+
 from plangrec_bots.stackoverflow.errors import BotError
 from plangrec_bots.stackoverflow.posts import parse_link
 

@@ -1,10 +1,10 @@
 import html
 
 import pytest
+
 from plangrec_bots.stackoverflow.posts import Post
 from plangrec_bots.stackoverflow.review import review
 from plangrec_bots.stackoverflow.tags import read_tags
-
 from tests.stackoverflow_bot import samples as code
 from tests.stackoverflow_bot.samples import fenced, indented, post
 

@@ -5,8 +5,8 @@ import sys
 from contextlib import closing
 
 import pytest
-from plangrec_bots.stackoverflow.state import FORMAT_VERSION, open_state
 
+from plangrec_bots.stackoverflow.state import FORMAT_VERSION, open_state
 from tests.stackoverflow_bot import samples as code
 from tests.stackoverflow_bot.samples import fenced, post
 from tests.stackoverflow_bot.services import KEY, WEBHOOK_TOKEN, Stall, cut_short

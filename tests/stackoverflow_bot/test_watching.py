@@ -4,13 +4,13 @@ from itertools import pairwise
 
 import pytest
 from aiohttp import web
+
 from plangrec_bots.stackoverflow.api import Api, open_session
 from plangrec_bots.stackoverflow.errors import BotError, UnavailableError
 from plangrec_bots.stackoverflow.pacing import Pacer
 from plangrec_bots.stackoverflow.sinks import Webhook
 from plangrec_bots.stackoverflow.state import open_state
 from plangrec_bots.stackoverflow.watching import Watcher
-
 from tests.stackoverflow_bot import samples as code
 from tests.stackoverflow_bot.samples import fenced, post
 from tests.stackoverflow_bot.services import (

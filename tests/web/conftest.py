@@ -1,7 +1,7 @@
 import aiohttp
 import pytest
-from plangrec_apps.web.server import serving
 
+from plangrec_apps.web.server import serving
 from tests.web.programs import running_server
 
 

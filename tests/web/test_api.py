@@ -3,9 +3,9 @@ import json
 
 import pytest
 from click.testing import CliRunner
+
 from plangrec_apps.cli.main import main
 from plangrec_apps.examples import load_examples
-
 from plangrec_core import LANGUAGES
 
 EXAMPLES = load_examples(LANGUAGES)

@@ -5,8 +5,8 @@ from urllib.parse import urlsplit
 
 import pytest
 from click.testing import CliRunner
-from plangrec_apps.cli.main import main
 
+from plangrec_apps.cli.main import main
 from tests.web.programs import PLANGREC, run_without, running_server
 
 SECRET = "hunter2"

@@ -1,9 +1,9 @@
 import re
 
 import pytest
-from plangrec_apps.examples import load_examples
 from playwright.sync_api import expect, sync_playwright
 
+from plangrec_apps.examples import load_examples
 from plangrec_core import LANGUAGES
 from plangrec_core.fences import find_fences
 from tests.web.programs import find_program

@@ -6,6 +6,7 @@ import threading
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+
 from plangrec_apps.web import limits
 from plangrec_apps.web.errors import RequestError
 from plangrec_apps.web.query import parse_query

@@ -57,9 +57,7 @@ function markLines(lines, answer, languages) {
   };
   if (answer) add(answer.id, 0);
   let embedded = 0;
-  for (const { line, language } of lines.filter((line) => line.language)) {
-    // A line of plain C is at home in C++.
-    const id = language === answer?.extends ? answer.id : language;
+  for (const { line, language: id } of lines.filter((line) => line.language)) {
     if (!byLanguage.has(id)) add(id, 1 + (embedded++ % EMBEDDED_COLOURS));
     byLine.set(line, byLanguage.get(id));
   }

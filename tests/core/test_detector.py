@@ -1,0 +1,112 @@
+import json
+import textwrap
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+from plangrec_core import Reason, UnknownLanguageError
+from tests.samples import GO, LOG, PYTHON, SQL
+
+# Model-written and model-labelled: one or more inputs for each kind of mistake to avoid.
+FAILURE_KINDS = Path(__file__).with_name("failure_kinds.jsonl").read_text("utf-8").splitlines()
+MIXED = [PYTHON, "", GO, "x = [1, 2, 3]", LOG, *SQL.splitlines(), "f(" + "a, " * 90 + ")"]
+
+
+def assert_same(first, second):
+    assert (first.language, first.reason) == (second.language, second.reason)
+    assert first.confidence == pytest.approx(second.confidence, abs=2e-4)
+    assert dict(first.candidates) == pytest.approx(dict(second.candidates), abs=2e-4)
+
+
+@pytest.mark.parametrize(
+    "case", list(map(json.loads, FAILURE_KINDS)), ids=lambda case: case["kind"]
+)
+def test_known_kinds_of_mistake(detector, case):
+    assert detector.detect(case["text"]).language in case["accept"]
+
+
+def test_the_result_has_the_documented_form(detector):
+    result = detector.detect(PYTHON).to_dict()
+    assert list(result) == ["language", "confidence", "reason", "candidates"]
+    assert (result["language"], result["reason"]) == ("python", None)
+    shares = [candidate["probability"] for candidate in result["candidates"]]
+    assert len(shares) == 5
+    assert shares == sorted(shares, reverse=True)
+    assert result["confidence"] == shares[0] > 0.9
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [("}", Reason.TOO_SHORT), (LOG, Reason.NOT_CODE), ("total = total + 1", Reason.UNCERTAIN)],
+)
+def test_declining_gives_a_reason_and_candidates(detector, text, reason):
+    found = detector.detect(text)
+    assert (found.language, found.reason, len(found.candidates)) == (None, reason, 5)
+
+
+def test_an_unsupported_language_is_uncertain(detector):
+    prolog = "parent(a, b).\nancestor(X, Y) :- parent(X, Y).\nancestor(X, Y) :-\n  parent(X, Z), !."
+    found = detector.detect(prolog, top=100)
+    assert found.reason is Reason.UNCERTAIN
+    assert {language for language, _ in found.candidates} == set(detector.languages)
+
+
+def test_neighbours_and_padding_change_nothing(detector):
+    together = detector.detect_many(MIXED * 400)
+    for text, first, last in zip(MIXED, together, together[-len(MIXED) :], strict=False):
+        assert_same(first, detector.detect(text))
+        assert_same(first, last)
+
+
+def test_line_ends_marks_and_indentation_change_nothing(detector):
+    for text in (*MIXED, "".join(f"value_{number} = load({number})\n" for number in range(90_000))):
+        pasted = "\ufeff" + textwrap.indent(text, "    ").replace("\n", "\r\n")
+        assert detector.detect(pasted) == detector.detect(text)
+
+
+def test_threads_can_share_a_detector(detector):
+    with ThreadPoolExecutor(8) as pool:
+        assert list(pool.map(detector.detect, MIXED * 20)) == list(map(detector.detect, MIXED)) * 20
+
+
+def test_only_renormalises(detector):
+    found = detector.detect(PYTHON, only=["ruby", "GO"])
+    assert {language for language, _ in found.candidates} == {"ruby", "go"}
+    assert sum(share for _, share in found.candidates) == pytest.approx(1, abs=1e-3)
+
+
+def test_a_hint_leans_but_does_not_overrule(detector):
+    text = "total = total + 1"
+    plain, hinted = (dict(detector.detect(text, hints, top=60).candidates) for hints in ([], ["r"]))
+    assert hinted["r"] > plain["r"]
+    assert detector.detect(GO, hints=["python"]) == detector.detect(GO)
+
+
+@pytest.mark.parametrize("options", [{"hints": ["klingon"]}, {"only": ["other"]}, {"only": []}])
+def test_unknown_ids_are_refused(detector, options):
+    with pytest.raises(UnknownLanguageError):
+        detector.detect(GO, **options)
+
+
+def test_a_plain_line_of_a_superset_is_not_embedded(detector):
+    text = '#include <iostream>\nstd::vector<int> sizes;\nstd::cout << n;\nprintf("%d\\n", n);'
+    assert {line.language for line in detector.detect_lines(text)} == {"cpp"}
+
+
+def test_lines_show_embedded_code(detector):
+    text = f'{PYTHON}\nquery = """\n{SQL}"""\n'
+    lines = {line.text: line for line in detector.detect_lines(text)}
+    assert lines["def disk_usage(folder):"].line == 3
+    assert lines["def disk_usage(folder):"].language == "python"
+    assert lines["LEFT JOIN orders o ON o.customer_id = c.id"].language == "sql"
+    assert detector.detect_lines(" \n") == []
+
+
+@pytest.mark.parametrize(
+    "text", ["\0" * 20, "\ud800" * 20, "\x7f\x01 \x02", "a" * 3_000_000], ids=len
+)
+def test_any_string_gets_a_result(detector, text):
+    found = detector.detect(text)
+    assert found.language is None
+    assert found.candidates

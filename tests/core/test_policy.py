@@ -1,0 +1,47 @@
+import numpy as np
+import pytest
+
+from plangrec_core import Reason
+from plangrec_core.lines import Excerpt
+from plangrec_core.policy import Policy
+
+LABELS = ["c", "cpp", "java", "python", "text", "other"]
+
+
+def decide(hints=None, only=None, **shares):
+    policy = Policy(LABELS, 0.8, hints, only)
+    logits = np.log(np.array([[shares.get(label, 1e-9) for label in LABELS]], np.float32))
+    return policy.decide(policy.probabilities(logits), [Excerpt(["long enough"], False)], 5)[0]
+
+
+def test_doubt_between_a_language_and_its_superset_gives_the_base():
+    found = decide(c=0.35, cpp=0.6, java=0.05)
+    assert (found.language, found.confidence) == ("c", pytest.approx(0.95))
+    assert found.candidates[0].language == "cpp"
+
+
+def test_a_convincing_superset_wins():
+    assert decide(c=0.05, cpp=0.95).language == "cpp"
+
+
+def test_a_hint_settles_base_against_superset():
+    assert decide(["cpp"], c=0.5, cpp=0.5).language == "cpp"
+    assert decide(["c"], c=0.5, cpp=0.5).language == "c"
+
+
+def test_a_base_outside_only_is_not_given():
+    assert decide(only=["cpp", "java"], c=0.9, cpp=0.09, java=0.01).language == "cpp"
+
+
+def test_a_hint_settles_a_close_call():
+    assert decide(java=0.45, python=0.55).reason is Reason.UNCERTAIN
+    assert decide(["python"], java=0.45, python=0.55).language == "python"
+
+
+def test_a_hint_never_costs_an_answer():
+    assert decide(["python"], java=0.82, python=0.18).language == "java"
+
+
+def test_text_and_other_are_never_languages():
+    assert decide(text=0.9, c=0.1).reason is Reason.NOT_CODE
+    assert decide(other=0.9, c=0.1).reason is Reason.UNCERTAIN

@@ -1,0 +1,108 @@
+import json
+from random import Random
+
+import pytest
+import torch
+from click.testing import CliRunner
+
+from plangrec_core import Detector, ModelError
+from plangrec_core.model import Model
+from plangrec_training import checkpoints
+from plangrec_training.cli import main
+from plangrec_training.dataset import Dataset
+from plangrec_training.export import check_against_pytorch
+from plangrec_training.manifest import SPLITS
+from plangrec_training.meta_training import load_networks
+from tests.pipeline.tiny_corpus import SHARED_FILE, program, publish
+
+LINE_OPTIONS = ["--lines=12000", "--fold-lines=8000", "--folds=2", "--width=16", "--hidden=8"]
+
+
+def train(*arguments):
+    return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+
+
+def run_all(work):
+    sources = ["--manifest", work / "manifest.tsv", "--remote", (work / "remote").as_uri()]
+    return train("all", "--work", work, *sources, "--jobs=1", *LINE_OPTIONS, "--snippets=3000")
+
+
+@pytest.fixture(scope="module")
+def work(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("work")
+    (folder / "manifest.tsv").write_text(publish(folder / "remote"))
+    result = run_all(folder)
+    assert result.exit_code == 0, result.output
+    return folder
+
+
+def test_the_bundle_has_learnt_its_languages(work):
+    detector = Detector(model=work / "runs/default/bundle")
+    found = detector.detect_many(program(ext, Random(0)) for ext in ("py", "go", "sql", "log"))
+    assert [one.language for one in found] == ["python", "go", "sql", None]
+    report = json.loads((work / "runs/default/validation.json").read_text())
+    assert report["1 line, 21 languages"]["accuracy"] > 0.95
+
+
+def test_splits_share_no_owner_and_no_document(work):
+    dataset = Dataset(work / "dataset")
+    splits = [dataset.documents(split) for split in SPLITS]
+    owners = [set(dataset.owners(split.records).tolist()) for split in splits]
+    assert [len(group) for group in owners] == [6, 2, 2]
+    assert len(set.union(*owners)) == 10
+    assert set(dataset.owners(dataset.line_sources).tolist()) == owners[0]
+    texts = [[split[index].text for index in range(len(split.records))] for split in splits]
+    assert [group.count(SHARED_FILE) for group in texts] == [1, 0, 0]
+    assert not any("vendored_code" in text for group in texts for text in group)
+
+
+def test_a_second_run_trains_nothing_again(work):
+    def times():
+        made = [*work.glob("corpus/*"), *work.glob("dataset/*"), *work.glob("runs/default/*.pt")]
+        return {path: path.stat().st_mtime_ns for path in made}
+
+    before = times()
+    assert run_all(work).exit_code == 0
+    assert times() == before
+
+
+def test_an_interrupted_run_ends_with_the_same_weights(work, monkeypatch):
+    monkeypatch.setattr("plangrec_training.line_training._ROUND_LINES", 4000)
+    assert train("line", "--work", work, "--run=whole", *LINE_OPTIONS).exit_code == 0
+    real_hash = checkpoints.stable_hash
+
+    def interrupt_last_round(text):
+        if text.endswith(":2"):
+            raise KeyboardInterrupt
+        return real_hash(text)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(checkpoints, "stable_hash", interrupt_last_round)
+        assert train("line", "--work", work, "--run=cut", *LINE_OPTIONS).exit_code == 1
+    assert "unfinished" in train("calibrate", "--work", work, "--run=cut").stderr
+    assert train("line", "--work", work, "--run=cut", *LINE_OPTIONS).exit_code == 0
+    whole, cut = (
+        torch.load(work / "runs" / run / "line.pt")["network"] for run in ("whole", "cut")
+    )
+    torch.testing.assert_close(cut, whole)
+
+
+def test_the_export_check_notices_a_difference(work):
+    line, meta = load_networks(work / "runs/default")
+    model = Model(work / "runs/default/bundle", "cpu", 1)
+    line.lstm.weight_ih_l0.data.neg_()
+    with pytest.raises(ModelError, match="differ from PyTorch"):
+        check_against_pytorch(model, line, meta, Dataset(work / "dataset"), 0)
+
+
+def test_a_step_out_of_order_names_the_one_to_run(tmp_path):
+    assert "plangrec-train dataset" in train("line", "--work", tmp_path).stderr
+
+
+def test_a_repository_that_cannot_be_cloned_is_named(tmp_path):
+    manifest = tmp_path / "manifest.tsv"
+    manifest.write_text(f"repository\tcommit\tlicence\nowner/gone\t{'0' * 40}\tMIT\n")
+    result = train("corpus", "--work", tmp_path, "--manifest", manifest, "--remote", tmp_path)
+    assert result.exit_code == 1
+    assert "owner/gone: git fetch failed" in result.stderr
+    assert list((tmp_path / "clones").iterdir()) == []

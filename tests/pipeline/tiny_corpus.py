@@ -1,0 +1,57 @@
+"""Git repositories of generated programs: enough for the pipeline to learn three languages."""
+
+import subprocess
+from itertools import count, islice
+from random import Random
+
+from plangrec_training.manifest import Repository
+
+TEMPLATES = {
+    "py": [
+        "def {a}({b}):",
+        "    return self.{a} + {n}",
+        "import {a}.{b}",
+        "for {a} in range({n}):",
+    ],
+    "go": ["func {a}({b} int) error {{", "\t{a}, err := {b}({n})", "\tfmt.Println({a}.{b})"],
+    "sql": ["SELECT {a}, {b} FROM t{n};", "INSERT INTO {a} VALUES ({n});", "DROP TABLE {a}_{b};"],
+    "log": ["12:00:{n} INFO the {a} was {b}", "12:01:{n} WARN no {a} for this {b}"],
+}
+WORDS = "cart price total item user order stock queue batch shelf".split()
+SHARED_FILE = "def shared(code):\n    return copied_everywhere\n"
+OWNERS_PER_SPLIT = {"train": 6, "validation": 2, "test": 2}
+
+
+def program(extension, random):
+    return "".join(
+        template.format(a=random.choice(WORDS), b=random.choice(WORDS), n=random.randrange(99))
+        + "\n"
+        for template in random.choices(TEMPLATES[extension], k=14)
+    )
+
+
+def commit(folder, files):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text)
+    git = ["git", "-C", folder, "-c", "user.name=Test", "-c", "user.email=test@example.com"]
+    for arguments in (["init"], ["add", "--force", "."], ["commit", "--no-gpg-sign", "-m", "Add"]):
+        subprocess.run([*git, *arguments], check=True, capture_output=True)
+    return subprocess.check_output([*git, "rev-parse", "HEAD"], text=True).strip()
+
+
+def publish(remote):
+    """Create the repositories under `remote` and return their manifest's text."""
+    rows = ["repository\tcommit\tlicence"]
+    for split, owners in OWNERS_PER_SPLIT.items():
+        names = (f"owner{number}/project" for number in count())
+        for name in islice((n for n in names if Repository(n, "", "").split == split), owners):
+            random = Random(name)
+            files = {f"f{i}.{ext}": program(ext, random) for ext in TEMPLATES for i in range(5)}
+            files["README.md"] = "".join(
+                f"```{tag}\n{program(tag, random)}```\n" for tag in ("py", "go", "sql")
+            )
+            files["shared.py"] = SHARED_FILE
+            files["vendor/library.py"] = "import vendored_code\n"
+            rows.append(f"{name}\t{commit(remote / name, files)}\tMIT")
+    return "\n".join(rows) + "\n"
