@@ -11,7 +11,6 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-HASH_BITS = 21
 FEATURES_PER_TOKEN = 8
 MAX_LINE_LENGTH = 80
 
@@ -58,7 +57,7 @@ class EncodedLines:
     """The tokens of several lines, end to end."""
 
     features: NDArray[np.int32]
-    """(tokens, FEATURES_PER_TOKEN), each below 2 ** HASH_BITS."""
+    """(tokens, FEATURES_PER_TOKEN), hashes of 31 bits."""
     is_word: NDArray[np.bool_]
     starts: NDArray[np.intp]
     """Each line's first token."""
@@ -138,7 +137,7 @@ def encode(lines: Sequence[str]) -> EncodedLines:
     previous_shape = np.where(is_first, np.uint32(1), np.roll(shape, 1)) * _PAIRING
     columns = [shape, token, folded, prefix, suffix]
     columns += [previous_token + shape, previous_shape + token, previous_token + token]
-    hashes = _mix(np.stack(columns, axis=1) + _COLUMN_SALTS) >> (32 - HASH_BITS)
+    hashes = _mix(np.stack(columns, axis=1) + _COLUMN_SALTS) >> 1
     starts = np.flatnonzero(is_first)
     return EncodedLines(hashes.view(np.int32), is_word, starts, np.diff(starts, append=len(first)))
 

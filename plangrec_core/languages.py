@@ -32,6 +32,8 @@ class Language:
     question_tag: str | None = None
     implying_tags: Sequence[str] = ()
     """Other Stack Overflow tags under which this language is expected."""
+    post_role: str | None = None
+    """For one that often only supports a post about another: `data`, `commands` or `companion`."""
     line_comments: Sequence[str] = ()
     block_comments: Sequence[Sequence[str]] = ()
     nested_comments: bool = False

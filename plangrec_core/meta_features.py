@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-FLOOR = 1e-3
+FLOOR = 1e-4
 """Added before a logarithm, so that one odd line cannot veto a language."""
 
 HISTOGRAM_EDGES = (0.15, 0.5, 0.9)

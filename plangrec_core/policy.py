@@ -1,6 +1,7 @@
 """From a model's scores to an answer, or to the reason for giving none."""
 
 from collections.abc import Iterable, Sequence
+from itertools import repeat
 
 import numpy as np
 from numpy.typing import NDArray
@@ -68,11 +69,14 @@ class Policy:
         winners, confidences = self._best(probabilities)
         offered = probabilities[:, self._offered]
         ranks = np.argsort(-offered, axis=1)[:, :top]
-        names = np.array(self._labels, object)[self._offered[ranks]].tolist()
-        shares = _rounded(np.take_along_axis(offered, ranks, axis=1)).tolist()
+        names = np.array(self._labels, object)[self._offered[ranks]].ravel().tolist()
+        shares = _rounded(np.take_along_axis(offered, ranks, axis=1)).ravel().tolist()
+        # Calling Candidate(...) would run Python code for each: a tenth of the time for a line.
+        flat = map(tuple.__new__, repeat(Candidate), zip(names, shares, strict=True))
+        rankings = zip(*[flat] * ranks.shape[1], strict=True)
         detections = []
-        for excerpt, winner, confidence, ranked, share in zip(
-            excerpts, winners.tolist(), _rounded(confidences).tolist(), names, shares, strict=True
+        for excerpt, winner, confidence, candidates in zip(
+            excerpts, winners.tolist(), _rounded(confidences).tolist(), rankings, strict=True
         ):
             label = self._labels[winner]
             if sum(map(len, excerpt.lines)) < MIN_CHARACTERS:
@@ -83,7 +87,6 @@ class Policy:
                 reason = Reason.UNCERTAIN
             else:
                 reason = None
-            candidates = tuple(map(Candidate, ranked, share))
             language = None if reason else label
             detections.append(
                 Detection(language, confidence, reason, candidates, excerpt.transcript)

@@ -8,10 +8,14 @@ import sysconfig
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from random import Random
 
 from plangrec_core import Detector
 from plangrec_core.lines import trimmed_lines
 from plangrec_core.valid_lines import valid_lines
+
+from .dataset import Dataset
+from .evaluation_sets import line_set
 
 _LINES = 50_000
 _REPEATS = 7
@@ -19,7 +23,8 @@ _SNIPPET_LINES = 5
 _SNIPPETS = 500
 # A child's peak memory starts from its parent's, so a small go-between starts the command.
 _PEAK_KIB = (
-    "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True, capture_output=True);"
+    "import resource, subprocess, sys;"
+    "subprocess.run(sys.argv[1:], check=True, capture_output=True);"
     "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
 )
 
@@ -30,7 +35,7 @@ def measure_speed(lines: list[str], model: Path | None) -> Iterator[str]:
         os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
     detector = Detector("cpu", model)
     seconds = _median_seconds(lambda: detector.detect_many(lines))
-    yield f"detect_many, {len(lines):,} distinct one-line inputs: {len(lines) / seconds:,.0f} lines/s"
+    yield f"detect_many, {len(lines):,} one-line inputs: {len(lines) / seconds:,.0f} lines/s"
 
     snippets = [
         "\n".join(lines[start : start + _SNIPPET_LINES])
@@ -57,6 +62,13 @@ def standard_library_lines() -> list[str]:
         text = path.read_text("utf-8", "replace")
         lines |= dict.fromkeys(valid_lines(trimmed_lines(text), "python"))
     return list(lines)[:_LINES]
+
+
+def dataset_lines(dataset: Dataset) -> list[str]:
+    """Return distinct valid lines of the 21 languages, in runs of five, from validation owners."""
+    runs = line_set(dataset, "validation", _SNIPPET_LINES, seed=0)
+    Random(0).shuffle(runs)
+    return list(dict.fromkeys(line for run in runs for line in run.text.split("\n")))[:_LINES]
 
 
 def _median_seconds(work: Callable[[], object]) -> float:

@@ -11,7 +11,7 @@ import click
 
 from plangrec_core import Detector, PLangRecError
 
-from .benchmark import measure_speed, standard_library_lines
+from .benchmark import dataset_lines, measure_speed, standard_library_lines
 from .corpus import build_corpus
 from .dataset import Dataset, build_dataset
 from .evaluation import as_table
@@ -203,9 +203,11 @@ def run_all(context: click.Context, /, **options: Any) -> None:
 
 @main.command()
 @click.option("--model", type=_FOLDER, show_default="the shipped one", help="Bundle to measure.")
-def benchmark(model: Path | None) -> None:
-    """Measure speed and memory on one core."""
-    for report in measure_speed(standard_library_lines(), model):
+@click.option("--work", type=_FOLDER, help="Take lines of 21 languages from this dataset.")
+def benchmark(model: Path | None, work: Path | None) -> None:
+    """Measure speed and memory on one core, by default on Python's standard library."""
+    lines = dataset_lines(Dataset(Workspace(work).dataset)) if work else standard_library_lines()
+    for report in measure_speed(lines, model):
         click.echo(report)
 
 

@@ -20,6 +20,7 @@ from .documents import KINDS, Document
 from .labelling import ABSENT
 from .line_labels import labelled_lines
 from .manifest import SPLITS, Repository, manifest_hash, stable_hash
+from .pasted_forms import pasted_forms
 from .synthetic_text import synthetic_documents
 from .workspace import require
 
@@ -29,7 +30,7 @@ _DOCUMENT = np.dtype([*_SOURCE, ("lines", "u4"), ("start", "u8"), ("end", "u8")]
 _LINE_SOURCE = np.dtype(_SOURCE)
 _LINE_TEXT = np.dtype(f"S{MAX_LINE_LENGTH}")
 _SUMMARY_FILE = "dataset.json"
-_SYNTHETIC_PER_REPOSITORY = 12
+_SYNTHETIC_PER_REPOSITORY = 10
 
 Records = NDArray[np.void]
 
@@ -125,7 +126,8 @@ def _documents(repository: Repository, corpus: Path) -> list[Document]:
     documents = list(read_documents(corpus, repository))
     if repository.split == "train":
         seed = stable_hash(repository.name)
-        documents += synthetic_documents(documents, _SYNTHETIC_PER_REPOSITORY, seed)
+        documents += list(synthetic_documents(documents, _SYNTHETIC_PER_REPOSITORY, seed))
+        documents += list(pasted_forms(documents, seed))
     return documents
 
 

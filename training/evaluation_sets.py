@@ -1,4 +1,4 @@
-"""The labelled inputs on which a model is measured. Labels are the authors' own, uncorrected."""
+"""The labelled inputs on which a model is measured."""
 
 import json
 from collections import Counter

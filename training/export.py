@@ -51,7 +51,12 @@ def check_against_pytorch(
     inputs = [snippet.lines for snippet in drawn]
     logits = meta.judge(summarise_inputs(line, inputs, "checking"))
     expected = softmax(model.bundle.calibration.apply(logits, np.array(list(map(len, inputs)))))
-    differences = np.abs(softmax(model.judge_inputs(inputs)) - expected).max(axis=1)
+    lines = [lines[0] for lines in inputs]
+    gaps = [
+        softmax(model.judge_inputs(inputs)) - expected,
+        model.judge_lines(lines)[0] - line.judge_lines(lines)[0],
+    ]
+    differences = np.abs(np.concatenate(gaps)).max(axis=1)
     if not (differences.mean() <= _MAX_MEAN_DIFFERENCE and differences.max() <= _MAX_DIFFERENCE):
         raise ModelError(
             f"the ONNX graphs differ from PyTorch by {differences.mean():.4f} on average "

@@ -12,10 +12,11 @@ import onnx
 from onnx import TensorProto, helper, numpy_helper
 from torch import Tensor, nn
 
-from plangrec_core.encoding import FEATURES_PER_TOKEN, HASH_BITS
+from plangrec_core.encoding import FEATURES_PER_TOKEN
 from plangrec_core.meta_features import LABEL_BLOCKS, SIZE_FEATURES
 
 from .networks import LineNetwork, MetaNetwork
+from .vocabulary import SLOTS
 
 _OPSET = 17
 _IR_VERSION = 8
@@ -31,7 +32,7 @@ class _Graph:
 
     def add(self, operator: str, *operands: Any, **attributes: Any) -> str:
         name = f"{operator}_{len(self._nodes)}"
-        inputs = [item if isinstance(item, str) else self._constant(item) for item in operands]
+        inputs = [item if isinstance(item, str) else self.constant(item) for item in operands]
         self._nodes.append(helper.make_node(operator, inputs, [name], **attributes))
         return name
 
@@ -47,7 +48,7 @@ class _Graph:
         onnx.checker.check_model(model)
         return bytes(model.SerializeToString())
 
-    def _constant(self, value: Any) -> str:
+    def constant(self, value: Any) -> str:
         name = f"constant_{len(self._constants)}"
         array = _array(value) if isinstance(value, Tensor) else np.asarray(value)
         self._constants.append(numpy_helper.from_array(array, name))
@@ -57,22 +58,16 @@ class _Graph:
 def line_graph(network: LineNetwork) -> bytes:
     """`features` (steps, batch, 8) and `lengths` (batch) to `probabilities` (batch, labels)."""
     graph = _Graph()
-    vocabulary, table = _array(network.vocabulary), _array(network.table)
+    table = _array(network.table)
     step = np.float32(max(np.abs(table).max(), 1e-6) / 127)
-    # Built once, when the graph is loaded: stored whole, this look-up would take 8 MB.
-    zero = numpy_helper.from_array(np.zeros(1, np.int32))
-    row_of_hash = graph.add(
-        "ScatterElements",
-        graph.add("ConstantOfShape", [1 << HASH_BITS], value=zero),
-        vocabulary,
-        graph.add("Range", np.int32(1), np.int32(len(table)), np.int32(1)),
-    )
     # Features go first, so that summing them adds long contiguous runs.
-    rows = graph.add("Gather", row_of_hash, graph.add("Transpose", "features", perm=[2, 0, 1]))
+    rows = _rows(graph, network, graph.add("Transpose", "features", perm=[2, 0, 1]))
     quantised = graph.add("Gather", np.round(table / step).astype(np.int8), rows)
-    summed = graph.add(
-        "ReduceSum", graph.add("Cast", quantised, to=TensorProto.FLOAT), [0], keepdims=0
-    )
+    vectors = graph.add("Cast", quantised, to=TensorProto.FLOAT)
+    # As a product with ones, this sum takes a fraction of ReduceSum's time.
+    ones = np.ones((1, FEATURES_PER_TOKEN), np.float32)
+    flat = graph.add("MatMul", ones, graph.add("Flatten", vectors))
+    summed = graph.add("Reshape", flat, graph.add("Shape", vectors, start=1))
 
     # The mask is (steps, batch, 1): one for a token, zero for padding.
     steps = graph.add("Squeeze", graph.add("Shape", "features", end=1))
@@ -130,6 +125,24 @@ def meta_graph(network: MetaNetwork) -> bytes:
     graph.add("Add", graph.add("Flatten", weighted), graph.linear(hidden, network.output))
     inputs = [helper.make_tensor_value_info("summaries", TensorProto.FLOAT, ["batch", width])]
     return graph.finish(inputs, "logits", labels)
+
+
+def _rows(graph: _Graph, network: LineNetwork, features: str) -> str:
+    """Do what `LineNetwork.rows_of` does."""
+    hash_of_row = graph.constant(network.hash_of_row)
+    slots = graph.add("Mod", graph.add("Slice", hash_of_row, [1], [SLOTS]), np.int32(SLOTS))
+    # Built once, when the graph is loaded: stored whole, this look-up would take 8 MB.
+    row_of_slot = graph.add(
+        "ScatterElements",
+        graph.add("ConstantOfShape", [SLOTS], value=numpy_helper.from_array(np.zeros(1, np.int32))),
+        slots,
+        graph.add("Range", np.int32(1), np.int32(len(network.hash_of_row)), np.int32(1)),
+    )
+    flat = graph.add("Reshape", features, [-1])
+    rows = graph.add("GatherElements", row_of_slot, graph.add("Mod", flat, np.int32(SLOTS)))
+    known = graph.add("Equal", graph.add("GatherElements", hash_of_row, rows), flat)
+    rows = graph.add("Mul", rows, graph.add("Cast", known, to=TensorProto.INT32))
+    return graph.add("Reshape", rows, graph.add("Shape", features))
 
 
 def _gates(lstm: nn.LSTM, name: str) -> np.ndarray:

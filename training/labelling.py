@@ -34,6 +34,7 @@ _GENERATED = re.compile(
     r"auto-?generated|automatically generated|generated (by|from|with|using|file|code)|do not edit",
     re.IGNORECASE,
 )
+_DOCUMENTATION_TOOL = re.compile(r"(?i)dokka|doxygen|javadoc|pkgdown|jazzy|m2html|rdoc|sphinx")
 _MINIFIED_MEAN_LINE = 200
 
 _OBJECTIVE_C = r"^\s*(@(interface|implementation|protocol|end|property|autoreleasepool)|#import)\b"
@@ -58,13 +59,14 @@ SUPERSET_MARKS = {
 """Syntax that the base language lacks. Code with none of it is not taught as the superset."""
 
 _SURELY_CPP = r"\bstd::|^\s*(class|namespace|template|using)\b[ <]|\b(public|private):|\bcout *<<"
+_MATLAB = r"^\s*(%|function\b|classdef\b|end\b|clear\b|clc\b)"
 _SHADER = r"\b(gl_\w+|uniform|[iu]?vec[234])\b"
 _ASSEMBLY = r"(?i)^\s*(mov\w*|ld\w*|jmp|push\w*|ret|call|addi?|li|lw|\.globl|\.text|%macro)\s"
 
 # For extensions that several languages use: the first pattern found decides.
 _BY_CONTENT: dict[str, list[tuple[str, str | None]]] = {
     ".h": [(_OBJECTIVE_C, "objective-c"), (_SURELY_CPP, "cpp"), (r"::", None), (r";", "c")],
-    ".m": [(_OBJECTIVE_C, "objective-c"), (r"\(\*|:-|#include", None), (r"[=%]", "matlab")],
+    ".m": [(_OBJECTIVE_C, "objective-c"), (r"\(\*|:-|#include", None), (_MATLAB, "matlab")],
     ".pl": [(r"\bmy [$@%(]|^use \w|^#!.*perl", "perl"), (r":-", OTHER), (r"\$\w", "perl")],
     ".ts": [(r"\A\s*<[?!T]", "xml"), (r"", "typescript")],
     ".t": [(r"^use \w", "perl")],
@@ -109,6 +111,8 @@ def label_by_content(provisional: str, text: str) -> str | None:
         return provisional
     minified = len(text) > _MINIFIED_MEAN_LINE * (text.count("\n") + 1)
     if minified or "\x1b" in text or _GENERATED.search(text[:500]):
+        return None
+    if provisional == "html" and _DOCUMENTATION_TOOL.search(text):
         return None
     if provisional == "#!":
         return getattr(by_shebang(text), "id", None)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from plangrec_core.languages import describe
+from plangrec_core.languages import TEXT, describe
 from plangrec_core.lines import extract, trimmed_lines
 from plangrec_core.valid_lines import LineKind, classify_lines
 
@@ -14,26 +14,48 @@ from .manifest import stable_hash
 _EMBEDDED = {LineKind.SCRIPT: "javascript", LineKind.STYLE: "css"}
 # A comment's marker is evidence, but its words are not: a sample teaches enough.
 _COMMENT_SHARE = 0.3
+# Without any of this, a command such as `dotnet test` is the same in every shell.
+_WINDOWS_SYNTAX = re.compile(
+    r"[$%@\\(\[{\"']|\b[A-Z][a-z]+-[A-Z]|\s/\w|\s-[A-Z]\w|(?im:^\s*(set|echo|rem|goto|call|ps)\b)"
+)
+_COMMAND_HOSTS = ("batch", "powershell", "yaml", "toml", "makefile", "dockerfile", TEXT)
+_TYPED_COMMAND = re.compile(
+    r"(sudo|apt|apt-get|brew|bundle|cargo|cd|cmake|composer|conda|curl|docker|docker-compose|dotnet"
+    r"|gem|git|go|gradle|java|kubectl|make|mkdir|mvn|node|npm|npx|pip3?|pnpm|poetry|pytest|python3?"
+    r"|wget|yarn) +[\w./-][^%$\\]*"
+)
+_SQL_CLAUSE = re.compile(
+    r"SELECT .* FROM |(INSERT INTO|DELETE FROM|CREATE TABLE|ORDER BY|GROUP BY) |UPDATE \w+ SET "
+    r"|(LEFT|INNER) JOIN |WHERE \w"
+)
 _OWN_LINES = {
     "markdown": MARKDOWN_MARKS,
     "diff": re.compile(r"^([-+]|@@|diff |index |Index:|new file|deleted file|rename )"),
+    TEXT: re.compile(r"^(?!\$ |>>> )"),
     "php": re.compile(r"^[^<]|<\?|\?>"),
 }
 
 
 def is_own_line(line: str, label: str) -> bool:
     """Tell a language's own lines from those it carries: a diff's context, the HTML around PHP."""
+    if label != "sql" and _SQL_CLAUSE.match(line):
+        return False
+    if label in _COMMAND_HOSTS and _TYPED_COMMAND.fullmatch(line):
+        return False
     return label not in _OWN_LINES or bool(_OWN_LINES[label].search(line))
 
 
-def lacks_superset_syntax(label: str, text: str) -> bool:
-    """Tell whether code labelled as a superset could as well be its base language."""
-    return label in SUPERSET_MARKS and not SUPERSET_MARKS[label].search(text)
-
-
 def taught_label(document: Document) -> str:
-    """Return the document's label, or the base language if nothing in it needs the superset."""
-    if lacks_superset_syntax(document.label, document.text):
+    """Return the label that the document's text bears out, which is nearly always its own."""
+    excerpt = extract(document.text) if document.kind == "fence" or document.label == TEXT else None
+    if excerpt and excerpt.transcript:
+        # Whatever the tag says, what is typed at a prompt is a command or Python.
+        return "python" if excerpt.lines[0].startswith(">>>") else "shell"
+    windows_fence = document.kind == "fence" and document.label in ("batch", "powershell")
+    if windows_fence and not _WINDOWS_SYNTAX.search(document.text):
+        return "shell"
+    marks = SUPERSET_MARKS.get(document.label)
+    if marks and not marks.search(document.text):
         return describe(document.label).extends or document.label
     return document.label
 
@@ -41,10 +63,8 @@ def taught_label(document: Document) -> str:
 def labelled_lines(document: Document) -> Iterator[tuple[str, str]]:
     """Yield (label, line) for each line worth learning from."""
     label = taught_label(document)
-    if document.kind == "fence" and (excerpt := extract(document.text)).transcript:
-        # Whatever the tag says, what is typed at a prompt is a command or Python.
-        for line in excerpt.lines:
-            yield "python" if excerpt.lines[0].startswith(">>>") else "shell", line
+    if (excerpt := extract(document.text)).transcript:
+        yield from ((label, line) for line in excerpt.lines)
         return
     lines = list(filter(None, trimmed_lines(document.text)))
     kinds = classify_lines(lines, label)

@@ -100,7 +100,7 @@ def _train(
         drawn = random.permutation(sampler.draw(lines // rounds, random))
         encoded = encode(dataset.lines(drawn))
         targets = torch.from_numpy(dataset.targets(dataset.line_sources[drawn])).to(device)
-        token_rows = _with_dropout(network.row_of_hash[encoded.features], encoded, random)
+        token_rows = _with_dropout(network.rows_of(encoded.features), encoded, random)
         batches = batches_of_one_length(encoded.lengths, _BATCH_LINES)
         total = torch.zeros((), device=device)
         for step, index in enumerate(random.permutation(len(batches))):
@@ -129,13 +129,13 @@ def _train(
 
 
 def _with_dropout(
-    rows: NDArray[np.int64], encoded: EncodedLines, random: np.random.Generator
-) -> NDArray[np.int64]:
+    rows: NDArray[np.int32], encoded: EncodedLines, random: np.random.Generator
+) -> NDArray[np.int32]:
     """Hide some features, and some whole words, as an unseen project's names will be."""
     rows[random.random(rows.shape, np.float32) < _FEATURE_DROPOUT] = 0
     hidden = encoded.is_word & (random.random(len(rows)) < _WORD_DROPOUT)
     follows_hidden = np.roll(hidden, 1)
     follows_hidden[encoded.starts] = False
-    rows[np.ix_(np.flatnonzero(hidden), OWN_SPELLING_COLUMNS)] = 0
-    rows[np.ix_(np.flatnonzero(follows_hidden), PREVIOUS_SPELLING_COLUMNS)] = 0
+    rows[np.flatnonzero(hidden)[:, None], OWN_SPELLING_COLUMNS] = 0
+    rows[np.flatnonzero(follows_hidden)[:, None], PREVIOUS_SPELLING_COLUMNS] = 0
     return rows

@@ -7,8 +7,10 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from plangrec_core.encoding import HASH_BITS, encode
+from plangrec_core.encoding import encode
 from plangrec_core.meta_features import LABEL_BLOCKS, SIZE_FEATURES, Floats
+
+from .vocabulary import SLOTS
 
 _HEAD_WIDTH = 256
 
@@ -39,8 +41,9 @@ class LineNetwork(nn.Module):
         self.lstm = nn.LSTM(width, hidden, bidirectional=True)
         self.hidden = nn.Linear(2 * hidden + width, _HEAD_WIDTH)
         self.output = nn.Linear(_HEAD_WIDTH, labels)
-        self.row_of_hash = np.zeros(1 << HASH_BITS, np.int64)
-        self.row_of_hash[vocabulary.cpu().numpy()] = np.arange(1, len(vocabulary) + 1)
+        self.hash_of_row = np.append(np.int32(-1), vocabulary.cpu().numpy())
+        self._row_of_slot = np.zeros(SLOTS, np.int32)
+        self._row_of_slot[self.hash_of_row[1:] % SLOTS] = np.arange(1, len(self.hash_of_row))
 
     @classmethod
     def from_state(cls, state: dict[str, Tensor]) -> "LineNetwork":
@@ -49,6 +52,12 @@ class LineNetwork(nn.Module):
         network = cls(state["vocabulary"], width, hidden, len(state["output.bias"]))
         network.load_state_dict(state)
         return network.to(best_device()).eval()
+
+    def rows_of(self, features: NDArray[np.int32]) -> NDArray[np.int32]:
+        """Return each hashed feature's row in the table."""
+        rows: NDArray[np.int32] = self._row_of_slot[features % SLOTS]
+        rows[self.hash_of_row[rows] != features] = 0
+        return rows
 
     def forward(self, tokens: Tensor) -> Tensor:
         """Map (steps, lines, width) token vectors to (lines, labels) logits."""
@@ -63,7 +72,7 @@ class LineNetwork(nn.Module):
         encoded = encode(lines)
         probabilities = np.empty((len(lines), self.output.out_features), np.float32)
         for batch in batches_of_one_length(encoded.lengths, 512):
-            rows = self.row_of_hash[encoded.features[encoded.token_grid(batch)]]
+            rows = self.rows_of(encoded.features[encoded.token_grid(batch)])
             tokens = sum_embeddings(torch.from_numpy(rows).to(self.table.device), self.table)
             probabilities[batch] = self(tokens).softmax(1).cpu().numpy()
         return probabilities, encoded.lengths

@@ -19,11 +19,15 @@ PAPER_LANGUAGES = (
 _LABEL_WEIGHTS = {
     **dict.fromkeys(PAPER_LANGUAGES, 1.0),
     **dict.fromkeys(["rust", "json", "yaml", "xml", "powershell", "lua", OTHER], 0.7),
-    **dict.fromkeys(["python", "javascript", "shell"], 1.5),
+    **dict.fromkeys(["cpp", "typescript"], 1.3),
+    **dict.fromkeys(["javascript", "shell"], 1.5),
+    "python": 2.0,
     TEXT: 2.0,
 }
 _RARE_LABEL_WEIGHT = 0.35
 _SIZE_EXPONENT = 0.6
+# Keeps a source of a few lines from being drawn until it is known by heart.
+_SMALL_SOURCE = 30
 # Fences are few, and look more like what people paste than files do.
 _FENCE_WEIGHT = 2.0
 
@@ -32,7 +36,7 @@ def source_weights(records: Records, sizes: NDArray[np.float64]) -> NDArray[np.f
     """Weigh records so that each label totals one, shared among its repositories by size ** 0.6."""
     label, kind = records["label"].astype(np.intp), records["kind"]
     source = (records["repository"].astype(np.intp) * len(KINDS) + kind) * 256 + label
-    weights = sizes * np.bincount(source, sizes)[source] ** (_SIZE_EXPONENT - 1)
+    weights = sizes * (np.bincount(source, sizes)[source] + _SMALL_SOURCE) ** (_SIZE_EXPONENT - 1)
     weights[kind == KINDS.index("fence")] *= _FENCE_WEIGHT
     shares: NDArray[np.float64] = weights / np.bincount(label, weights)[label]
     return shares

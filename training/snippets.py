@@ -13,7 +13,7 @@ from plangrec_core.valid_lines import MIN_VALID_LENGTH, LineKind, classify_lines
 
 from .dataset import Dataset, Documents
 from .documents import Document
-from .line_labels import is_own_line, lacks_superset_syntax, taught_label
+from .line_labels import is_own_line, taught_label
 from .sampling import Sampler
 
 _LENGTHS = (1, 1, 1, 1, 1, 2, 2, 3, 3, 4, 5, 5, 5, 7, 10, 10, 14, 20, 35, 70, 10_000)
@@ -22,8 +22,6 @@ _VALID_ONLY_SHARE = 0.35
 _FROM_THE_TOP_SHARE = 0.1
 _ELISION_SHARE = 0.04
 _OUTPUT_SHARE = 0.04
-# A stretch of a TypeScript file without types is JavaScript to whoever reads it.
-_PLAIN_SUPERSET_SHARE = 0.5
 
 
 class Snippet(NamedTuple):
@@ -68,7 +66,7 @@ class _Cutter:
         self._random = random
         self._is_fence = document.kind == "fence"
         self._lines = list(filter(None, trimmed_lines(document.text)))
-        self._is_transcript = self._is_fence and extract(document.text).transcript
+        self._is_transcript = extract(document.text).transcript
         self._is_code = [
             kind is LineKind.CODE and is_own_line(line, self.label)
             for line, kind in zip(self._lines, classify_lines(self._lines, self.label), strict=True)
@@ -86,12 +84,9 @@ class _Cutter:
             return list(self._lines)
         length = _LENGTHS[random.integers(len(_LENGTHS))]
         if length == 1 or random.random() < _VALID_ONLY_SHARE:
-            lines = self._valid[self._window(len(self._valid), length)]
-        else:
-            window = self._window(len(self._lines), length)
-            lines = self._lines[window] if any(self._is_code[window]) else []
-        plain = lacks_superset_syntax(self.label, "\n".join(lines))
-        return [] if plain and random.random() > _PLAIN_SUPERSET_SHARE else lines
+            return self._valid[self._window(len(self._valid), length)]
+        window = self._window(len(self._lines), length)
+        return self._lines[window] if any(self._is_code[window]) else []
 
     def _window(self, available: int, length: int) -> slice:
         from_the_top = length > 1 and self._random.random() < _FROM_THE_TOP_SHARE

@@ -3,7 +3,7 @@
 import base64
 import re
 import textwrap
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 from random import Random
 
@@ -76,6 +76,12 @@ _TRACES = (
     ),
     ("error[E0{n}]: {message}", " --> src/{a}.rs:{n}:{d}\n  |\n{n} | {code}\n  |   ^^^ {b}", ""),
     ("", "{path}.ts({n},{d}): error TS2{n}: {message}.", "Found {d} errors."),
+    (
+        "* thread #{d}, stop reason = signal SIGABRT",
+        "    frame #{d}: 0x000000{hex} {a}`{A}::{b}() + {n}",
+        "",
+    ),
+    ("{a}@{d}.0.{d} {path}", "+-- {b}@{d}.{n}.0\n| `-- {a}-{c}@{d}.{d}.1", ""),
     ("", "npm ERR! {a} {message}", ""),
     ("Error in {a}({b}, {c}) : {message}", "In addition: Warning message:", "Execution halted"),
 )
@@ -116,6 +122,14 @@ class _Writer:
         width = 0 if separator in "\t," else 8
         return "\n".join(separator.join(cell.rjust(width) for cell in row) for row in rows)
 
+    def numbers(self) -> str:
+        random = self._random
+        cell = random.choice(["{bit}", "{d}", "{n}", "0.{m}", "{d}.{n}e-0{bit}"])
+        row = random.choice([" ", "  ", "\t"]).join([cell] * random.randint(1, 9))
+        cells = re.compile(r"\S+")
+        rows = [row] * random.randint(2, 8)
+        return cells.sub(lambda match: self._fill(match[0]), "\n".join(rows))
+
     def tree(self) -> str:
         branch, trunk = self._random.choice([("├── ", "│   "), ("|-- ", "|   "), ("", "  ")])
         endings = "/ / / .py .js .md .json .html .css .java .txt .yml .go .h .cpp".split()
@@ -143,6 +157,7 @@ class _Writer:
                 "m": random.randint(1, 999),
             },
             "hex": random.randbytes(5).hex(),
+            "bit": random.randint(0, 1),
             "gap": " " * 30,
             "code": random.choice(self._code),
             "error": random.choice(_ERRORS),
@@ -163,5 +178,5 @@ def synthetic_documents(sources: Sequence[Document], count: int, seed: int) -> I
         code = [line.strip() for line in source.text.split("\n") if len(line) > 15]
         if words and code:
             writer = _Writer(random, words, code)
-            kinds: list[Callable[[], str]] = [writer.log, writer.table, writer.tree, writer.encoded]
+            kinds = [writer.log, writer.table, writer.numbers, writer.tree, writer.encoded]
             yield Document(TEXT, "derived", "", random.choice([writer.trace] * 4 + kinds)().strip())

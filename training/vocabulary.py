@@ -7,41 +7,49 @@ import numpy as np
 from numpy.typing import NDArray
 from tqdm import tqdm
 
-from plangrec_core.encoding import HASH_BITS, encode
+from plangrec_core.encoding import encode
 
 from .dataset import Dataset
 from .workspace import finished_file
 
+SLOTS = 1 << 21
+"""A feature is looked up by its hash modulo this; of two that share a slot, the better stays."""
+
 _MIN_OWNERS = 2
 # A language with few owners needs fewer of them to vouch for a feature.
 _OWNER_EXPONENT = 0.35
+# An owner with a stray line or two does not make a language well attested.
+_MIN_OWNER_LINES = 100
 
 
 def load_vocabulary(dataset: Dataset, size: int) -> NDArray[np.int32]:
-    """Return the sorted hashes of at most `size` features. Hash i gets embedding row i + 1."""
-    path = dataset.folder / "feature-scores.npy"
+    """Return at most `size` hashes, best attested first. Hash i gets embedding row i + 1."""
+    path = dataset.folder / "features.npy"
     if not path.exists():
         with finished_file(path) as partial:
-            np.save(partial, _score_features(dataset))
-    scores = np.load(path)
-    best = np.argsort(-scores, kind="stable")[: min(size, np.count_nonzero(scores))]
-    return np.sort(best).astype(np.int32)
+            np.save(partial, _ranked_features(dataset))
+    ranked: NDArray[np.int32] = np.load(path)
+    return ranked[:size]
 
 
-def _score_features(dataset: Dataset) -> NDArray[np.float32]:
+def _ranked_features(dataset: Dataset) -> NDArray[np.int32]:
     targets = dataset.targets(dataset.line_sources)
     owners = dataset.owners(dataset.line_sources)
-    scores = np.zeros(1 << HASH_BITS, np.float32)
+    hashes, scores = [], []
     for target in tqdm(range(len(dataset.labels)), "vocabulary", unit="label"):
         lines = np.flatnonzero(targets == target)
-        line_owners = owners[lines]
-        distinct = np.unique(line_owners)
-        users = np.zeros(1 << HASH_BITS, np.float32)
-        for owner in distinct:
-            # Indexed addition counts a repeated index once.
-            users[encode(dataset.lines(lines[line_owners == owner])).features.ravel()] += 1
-        users[users < min(_MIN_OWNERS, len(distinct))] = 0
-        # An owner with a stray line or two does not make a language well attested.
-        sizeable = np.count_nonzero(np.unique(line_owners, return_counts=True)[1] >= 100)
-        np.maximum(scores, users / max(int(sizeable), 1) ** _OWNER_EXPONENT, out=scores)
-    return scores
+        by_owner = [lines[owners[lines] == owner] for owner in np.unique(owners[lines])]
+        used = [_counted(encode(dataset.lines(own)).features)[0] for own in by_owner]
+        features, users = _counted(np.concatenate(used))
+        shared = users >= min(_MIN_OWNERS, len(by_owner))
+        attesting = max(1, sum(len(own) >= _MIN_OWNER_LINES for own in by_owner))
+        hashes.append(features[shared])
+        scores.append(users[shared] / attesting**_OWNER_EXPONENT)
+    ranked = np.concatenate(hashes)[np.argsort(-np.concatenate(scores), kind="stable")]
+    first_in_slot = np.unique(ranked % SLOTS, return_index=True)[1]
+    kept: NDArray[np.int32] = ranked[np.sort(first_in_slot)]
+    return kept
+
+
+def _counted(hashes: NDArray[np.int32]) -> tuple[NDArray[np.int32], NDArray[np.intp]]:
+    return np.unique(hashes, return_counts=True)

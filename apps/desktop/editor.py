@@ -80,8 +80,8 @@ class Editor(ttk.Frame):
 
     def mark(self, lines: Sequence[LineDetection], answer: str | None) -> None:
         """Colour the lines, and tint those that are not in the answer's language."""
-        for language in self._colours:
-            self.area.tag_delete(language)
+        for tag in self._colours:
+            self.area.tag_delete(tag)
         self._colours = {answer: theme.ACCENT} if answer else {}
         palette = cycle(theme.EMBEDDED)
         for line in lines:

@@ -9,11 +9,11 @@ from plangrec_core.languages import TEXT, by_name, describe
 
 MAX_TAGS = 5
 
-DATA = frozenset("json yaml xml toml ini markdown diff dockerfile makefile cmake".split())
+DATA = frozenset(row.id for row in LANGUAGES.values() if row.post_role == "data")
 """Samples and settings, which turn up in questions about any language."""
-COMMANDS = frozenset("shell powershell batch".split())
+COMMANDS = frozenset(row.id for row in LANGUAGES.values() if row.post_role == "commands")
 """Typed to install and run things, unless the block is a script."""
-COMPANIONS = DATA | COMMANDS | set("html css sql assembly glsl groovy hcl latex".split())
+COMPANIONS = frozenset(row.id for row in LANGUAGES.values() if row.post_role)
 """Often shown beside another language, so they neither contradict a tag nor are contradicted."""
 
 # The model does not know these, and may take their code for a relative's.

@@ -57,6 +57,8 @@ def test_command_pages_lose_their_placeholders():
         ("html", "<style>\np { top: 0 }\n</style>", ["html", "css", "html"]),
         ("typescript", "const a = 1", ["javascript"]),
         ("typescript", "const a: number = 1", ["typescript"]),
+        ("batch", "@echo off\ndocker run -it base", ["batch"]),
+        ("shell", "psql <<END\nSELECT a FROM b;", ["shell"]),
         ("diff", "@@ -1 +1 @@\n context()\n+added()", ["diff", "diff"]),
     ],
 )
