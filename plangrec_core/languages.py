@@ -38,6 +38,8 @@ class Language:
     block_comments: Sequence[Sequence[str]] = ()
     nested_comments: bool = False
     multiline_strings: Sequence[Sequence[str]] = ()
+    heredoc: str | None = None
+    """A pattern that opens a here-document; its last group is the word that closes it."""
     extends: str | None = None
     """The language of which this one is (nearly) a superset."""
     embeds: Sequence[str] = ()

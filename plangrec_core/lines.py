@@ -45,6 +45,10 @@ def trimmed_lines(text: str) -> list[str]:
 
 def extract(text: str) -> Excerpt:
     """Return a bounded sample of the text's distinct lines, in order."""
+    # One plain line, the commonest input in bulk, needs none of the work below.
+    line = text[:MAX_CHARACTERS].strip()
+    if line and line.isprintable() and not _PROMPT.match(line):
+        return Excerpt([line], False)
     lines = list(islice(filter(None, trimmed_lines(text)), MAX_LINES))
     typed = _typed_lines(lines)
     distinct = list(dict.fromkeys(typed or lines))

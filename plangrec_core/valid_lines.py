@@ -20,7 +20,7 @@ class LineKind(Enum):
     COMMENT = "comment"
     """Begins with a comment marker."""
     INSIDE = "inside"
-    """Begins within a block comment or a multi-line string."""
+    """Begins within a block comment, a multi-line string or a here-document."""
     SCRIPT = "script"
     """Lies in the body of a `<script>` element."""
     STYLE = "style"
@@ -42,15 +42,24 @@ def classify_lines(lines: Iterable[str], language: str) -> Iterator[LineKind]:
     markers = (*row.line_comments, *(opener for opener, _ in row.block_comments))
     hosts_scripts = language in ("html", "php")
     scanner = _BlockScanner(language)
-    element = None
+    heredoc = re.compile(row.heredoc) if row.heredoc else None
+    element = terminator = None
     for line in lines:
+        if terminator:
+            terminator = None if line.rstrip(";,)") == terminator else terminator
+            yield LineKind.INSIDE
+            continue
         if element and f"</{element}" not in line.lower():
             yield LineKind(element)
             continue
         if scanner.inside:
             yield LineKind.INSIDE
+        elif (line + " ").startswith(markers):
+            yield LineKind.COMMENT
         else:
-            yield LineKind.COMMENT if (line + " ").startswith(markers) else LineKind.CODE
+            yield LineKind.CODE
+            if heredoc and (opened := heredoc.search(line + " ")):
+                terminator = opened[opened.lastindex or 0]
         scanner.feed(line + " ")
         match = _SCRIPT_OPENER.search(line) if hosts_scripts and not scanner.inside else None
         element = match[1].lower() if match else None

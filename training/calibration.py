@@ -25,7 +25,8 @@ from .snippets import draw_snippets
 from .workspace import finished_file, require
 
 ANSWER_THRESHOLD = 0.8
-WRITE_PRECISION = 0.99
+# 99%, with a margin for the exported int8 embeddings, which move a few fences across the line.
+WRITE_PRECISION = 0.992
 
 _FILE = "calibration.json"
 _SNIPPETS = 60_000

@@ -156,10 +156,11 @@ class _Writer:
             self.document_counts[place] += 1
             if place == "train":
                 for label, line in labelled_lines(document):
-                    lines.setdefault((label, normalise(line)), kind)
+                    lines.setdefault((label, line), kind)
         sources = [(_ALL_LABELS.index(key[0]), kind, repository) for key, kind in lines.items()]
         self._files["train.line-sources"].write(np.array(sources, _LINE_SOURCE).tobytes())
-        self._files["train.lines"].write(np.array([key[1] for key in lines], _LINE_TEXT).tobytes())
+        texts = [normalise(line) for _, line in lines]
+        self._files["train.lines"].write(np.array(texts, _LINE_TEXT).tobytes())
         for label, _ in lines:
             self.line_counts[label] = self.line_counts.get(label, 0) + 1
 

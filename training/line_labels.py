@@ -18,11 +18,11 @@ _COMMENT_SHARE = 0.3
 _WINDOWS_SYNTAX = re.compile(
     r"[$%@\\(\[{\"']|\b[A-Z][a-z]+-[A-Z]|\s/\w|\s-[A-Z]\w|(?im:^\s*(set|echo|rem|goto|call|ps)\b)"
 )
-_COMMAND_HOSTS = ("batch", "powershell", "yaml", "toml", "makefile", "dockerfile", TEXT)
+# Scripts, settings and carelessly tagged fences of every language quote these.
 _TYPED_COMMAND = re.compile(
     r"(sudo|apt|apt-get|brew|bundle|cargo|cd|cmake|composer|conda|curl|docker|docker-compose|dotnet"
     r"|gem|git|go|gradle|java|kubectl|make|mkdir|mvn|node|npm|npx|pip3?|pnpm|poetry|pytest|python3?"
-    r"|wget|yarn) +[\w./-][^%$\\]*"
+    r"|wget|yarn) +[\w./-](?!.* :?= )[^%$\\(){}<>;,]*"
 )
 _SQL_CLAUSE = re.compile(
     r"SELECT .* FROM |(INSERT INTO|DELETE FROM|CREATE TABLE|ORDER BY|GROUP BY) |UPDATE \w+ SET "
@@ -40,7 +40,7 @@ def is_own_line(line: str, label: str) -> bool:
     """Tell a language's own lines from those it carries: a diff's context, the HTML around PHP."""
     if label != "sql" and _SQL_CLAUSE.match(line):
         return False
-    if label in _COMMAND_HOSTS and _TYPED_COMMAND.fullmatch(line):
+    if label != "shell" and _TYPED_COMMAND.fullmatch(line):
         return False
     return label not in _OWN_LINES or bool(_OWN_LINES[label].search(line))
 

@@ -19,9 +19,11 @@ PAPER_LANGUAGES = (
 _LABEL_WEIGHTS = {
     **dict.fromkeys(PAPER_LANGUAGES, 1.0),
     **dict.fromkeys(["rust", "json", "yaml", "xml", "powershell", "lua", OTHER], 0.7),
-    **dict.fromkeys(["cpp", "typescript"], 1.3),
-    **dict.fromkeys(["javascript", "shell"], 1.5),
-    "python": 2.0,
+    "shell": 1.3,
+    "python": 1.7,
+    # Their files with nothing but plain syntax are taught as JavaScript and C, and count there.
+    "typescript": 1.8,
+    "cpp": 1.3,
     TEXT: 2.0,
 }
 _RARE_LABEL_WEIGHT = 0.35

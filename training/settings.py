@@ -12,18 +12,18 @@ def _setting(default: int, description: str) -> Any:
 class LineSettings:
     """Of the line model and of the fold models that stand in for it."""
 
-    lines: int = _setting(6_000_000, "Lines that the line model sees.")
-    fold_lines: int = _setting(3_000_000, "Lines that each fold model sees.")
+    lines: int = _setting(5_000_000, "Lines that the line model sees.")
+    fold_lines: int = _setting(1_700_000, "Lines that each fold model sees.")
     folds: int = _setting(3, "Groups of owners for out-of-fold predictions (two or more).")
-    features: int = _setting(160_000, "Hashed features that get an embedding.")
+    features: int = _setting(190_000, "Hashed features that get an embedding.")
     width: int = _setting(48, "Width of a token's vector.")
-    hidden: int = _setting(48, "LSTM units in each direction.")
+    hidden: int = _setting(64, "LSTM units in each direction.")
 
 
 @dataclass(frozen=True)
 class MetaSettings:
     """Of the meta-model."""
 
-    snippets: int = _setting(750_000, "Snippets that the meta-model learns from.")
+    snippets: int = _setting(600_000, "Snippets that the meta-model learns from.")
     epochs: int = _setting(4, "Passes over those snippets.")
     meta_hidden: int = _setting(192, "Units in the meta-model's hidden layer.")

@@ -58,7 +58,9 @@ def test_command_pages_lose_their_placeholders():
         ("typescript", "const a = 1", ["javascript"]),
         ("typescript", "const a: number = 1", ["typescript"]),
         ("batch", "@echo off\ndocker run -it base", ["batch"]),
-        ("shell", "psql <<END\nSELECT a FROM b;", ["shell"]),
+        ("shell", 'psql -c "\nSELECT a FROM b;', ["shell"]),
+        ("python", "pip install requests\nimport requests", ["python"]),
+        ("go", "go worker(jobs)", ["go"]),
         ("diff", "@@ -1 +1 @@\n context()\n+added()", ["diff", "diff"]),
     ],
 )
@@ -67,7 +69,7 @@ def test_line_labels(label, text, labels):
 
 
 def test_the_write_threshold_is_the_lowest_that_is_precise_enough():
-    assert write_threshold([(0.99, True)] * 99 + [(0.95, False), (0.9, False)]) == 0.95
+    assert write_threshold([(0.99, True)] * 130 + [(0.95, False), (0.9, False)]) == 0.95
     assert write_threshold([(0.99, True), (0.99, False)]) > 1
 
 

@@ -141,6 +141,8 @@ INNOCENT = {
     "numbers.py": "ORDER = (\n" + "".join(f"{n},5087,1875,2043, # {n}\n" for n in range(99)) + ")",
     "stub.pyi": "class Reasons:\n" + "".join(f"    NO_CIPHER_{n}: Reasons\n" for n in range(12)),
     "slots.ini": "".join(f"${{dispatch_definitions_{n}}}\n" for n in range(8)),
+    "count.groovy": "".join(f'if (n % {n} == 0) println("Fizz{n}")\n' for n in range(2, 12)),
+    "gate.m": "Gate: module {\n" + "".join(f"open{n}: fn(): ref Gate;\n" for n in range(8)) + "};",
     "code.md": PYTHON,
     "code.txt": PYTHON,
 }
