@@ -33,10 +33,9 @@ ORDER BY orders DESC;
 """
 
 LOG = """\
-Traceback (most recent call last):
-  File "/srv/app/views.py", line 88, in checkout
-  File "/srv/app/cart.py", line 12, in total
-ZeroDivisionError: division by zero
+2025-06-01 09:15:02 INFO  starting the import of 3 files
+2025-06-01 09:15:04 WARN  row 17 has no date and was skipped
+2025-06-01 09:15:09 ERROR the connection to the database timed out
 """
 
 CONSOLE = """\

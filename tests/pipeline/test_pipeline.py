@@ -90,7 +90,7 @@ def test_an_interrupted_run_ends_with_the_same_weights(work, monkeypatch):
 def test_the_export_check_notices_a_difference(work):
     line, meta = load_networks(work / "runs/default")
     model = Model(work / "runs/default/bundle", "cpu", 1)
-    line.lstm.weight_ih_l0.data.neg_()
+    line.output.weight.data.neg_()
     with pytest.raises(ModelError, match="differ from PyTorch"):
         check_against_pytorch(model, line, meta, Dataset(work / "dataset"), 0)
 
