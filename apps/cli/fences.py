@@ -1,6 +1,5 @@
 """`plangrec fences`."""
 
-import difflib
 import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -25,6 +24,7 @@ from plangrec_core.scan.content import has_ignore_comment, is_markdown
 from plangrec_core.scan.disk import disk_entries
 
 from .common import EXIT_ERROR, EXIT_FINDINGS, device_option, model_option, report
+from .diffs import unified_diff
 
 
 @click.command()
@@ -108,7 +108,7 @@ def _check(path: Path, detector: Detector, fix: bool, diff: bool) -> list[Sugges
 def _print_diff(path: Path, markdown: str, suggestions: Sequence[Suggestion]) -> None:
     before = split_keeping_ends(markdown)
     name = printable(path.as_posix())
-    for line in difflib.unified_diff(before, with_tags(before, suggestions), name, name):
+    for line in unified_diff(before, with_tags(before, suggestions), name):
         if sys.stdout.isatty():
             click.echo(printable(line.rstrip("\r\n").expandtabs(4)))
         else:

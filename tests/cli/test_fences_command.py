@@ -1,9 +1,13 @@
+import difflib
 import subprocess
 import textwrap
 from pathlib import Path
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
+from plangrec_apps.cli.diffs import unified_diff
 from tests.samples import GO, PYTHON, SAVED_AS
 
 
@@ -39,6 +43,15 @@ def test_the_diff_is_what_fix_would_write(plangrec):
     assert result.exit_code == 1
     subprocess.run(["git", "apply", "-p0"], input=result.stdout_bytes, check=True)
     assert Path("a.md").read_bytes() == SAVED_AS["crlf"](page("go", "python"))
+
+
+@given(st.lists(st.booleans(), min_size=3, max_size=40))
+def test_the_diff_is_the_usual_one(changed):
+    before = [f"line {number}\n" for number in range(len(changed))]
+    after = [f"new {line}" if edit else line for line, edit in zip(before, changed, strict=True)]
+    # Neighbouring edits may come in another order, which means the same.
+    expected = sorted(difflib.unified_diff(before, after, "a.md", "a.md"))
+    assert sorted(unified_diff(before, after, "a.md")) == expected
 
 
 def test_a_likely_tag_is_suggested_but_not_written(plangrec):
