@@ -14,7 +14,6 @@ from numpy.typing import NDArray
 FEATURES_PER_TOKEN = 8
 MAX_LINE_LENGTH = 80
 
-SHAPE_COLUMN = 0
 OWN_SPELLING_COLUMNS = (1, 2, 3, 4, 6, 7)
 PREVIOUS_SPELLING_COLUMNS = (5, 7)
 """Training blanks these columns to hide a word from the model."""

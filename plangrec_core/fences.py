@@ -7,6 +7,7 @@ from functools import cache
 
 import webencodings
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 from mdit_py_plugins.front_matter import front_matter_plugin
 
 from .detector import Detector
@@ -53,13 +54,15 @@ def _parser() -> MarkdownIt:
 def find_fences(markdown: str) -> Iterator[Fence]:
     """Yield every closed fence, also inside lists and quotes."""
     for token in _parser().parse(markdown.removeprefix("\ufeff")):
-        if token.type != "fence" or not token.map:
-            continue
-        first, end = token.map
-        body_lines = len(token.content.removesuffix("\n").split("\n")) if token.content else 0
-        # An unclosed fence is usually a stray closing marker, and a tag would cement the mistake.
-        if end - first == body_lines + 2:
+        if token.type == "fence" and token.map and is_closed(token):
+            first, end = token.map
             yield Fence(first + 1, end, token.markup, token.info.strip(), token.content)
+
+
+def is_closed(fence: Token) -> bool:
+    """An unclosed fence is usually a stray closing marker, and a tag would cement the mistake."""
+    first, end = fence.map or (0, 0)
+    return end - first == len(split_keeping_ends(fence.content)) + 2
 
 
 def suggest_tags(markdown: str, detector: Detector) -> list[Suggestion]:

@@ -29,9 +29,14 @@ class Excerpt(NamedTuple):
     """The input is a session at a prompt, and `lines` holds only what was typed."""
 
 
+def with_lf_ends(text: str) -> str:
+    """Turn CRLF and CR alone into LF."""
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
 def split_lines(text: str) -> list[str]:
     """Split on LF, CRLF and CR alone, as editors number lines."""
-    return text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    return with_lf_ends(text).split("\n")
 
 
 def trimmed_lines(text: str) -> list[str]:

@@ -19,7 +19,7 @@ from .corpus import read_documents
 from .documents import KINDS, Document
 from .labelling import ABSENT
 from .line_labels import labelled_lines
-from .manifest import SPLITS, Repository, manifest_hash, stable_hash
+from .manifest import SPLITS, Repository, manifest_hash, owner_of, stable_hash
 from .pasted_forms import pasted_forms
 from .synthetic_text import synthetic_documents
 from .workspace import require
@@ -88,7 +88,7 @@ class Dataset:
 
     def owners(self, records: Records) -> NDArray[np.uint64]:
         """Return a stable number for each record's owner."""
-        owners = [stable_hash(name.partition("/")[0].lower()) for name in self.repositories]
+        owners = [stable_hash(owner_of(name)) for name in self.repositories]
         numbers: NDArray[np.uint64] = np.array(owners, np.uint64)[records["repository"]]
         return numbers
 

@@ -34,7 +34,7 @@ class Repository:
     @property
     def owner(self) -> str:
         """The unit of splitting: one owner's repositories share habits and often code."""
-        return self.name.partition("/")[0].lower()
+        return owner_of(self.name)
 
     @property
     def folder_name(self) -> str:
@@ -48,6 +48,11 @@ class Repository:
         if percentile < _HELD_OUT_PERCENT:
             return "test"
         return "validation" if percentile < 2 * _HELD_OUT_PERCENT else "train"
+
+
+def owner_of(name: str) -> str:
+    """Return the owner in `owner/name`, in one letter case."""
+    return name.partition("/")[0].lower()
 
 
 def stable_hash(text: str) -> int:

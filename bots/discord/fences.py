@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from plangrec_core.languages import by_name
+from plangrec_core.lines import with_lf_ends
 
 FENCE = "```"
 
@@ -55,17 +56,13 @@ class Block:
 
 def find_blocks(message: str) -> list[Block]:
     """Return a message's code blocks in order, in time linear in its length."""
-    return list(_scan(_with_unix_line_ends(message))) if FENCE in message else []
+    return list(_scan(with_lf_ends(message))) if FENCE in message else []
 
 
 def find_pasted_blocks(paste: str) -> list[Block]:
     """Return the blocks of a `message.txt`; without fences, the file itself is the block."""
-    code = _with_unix_line_ends(paste).strip("\n")
+    code = with_lf_ends(paste).strip("\n")
     return find_blocks(paste) or [Block(code, code, whole_file=True)]
-
-
-def _with_unix_line_ends(text: str) -> str:
-    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _scan(text: str, in_quote: bool = False, in_spoiler: bool = False) -> Iterator[Block]:

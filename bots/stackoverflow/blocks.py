@@ -11,7 +11,7 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 
-from plangrec_core.fences import MAX_NESTING, split_keeping_ends
+from plangrec_core.fences import MAX_NESTING, is_closed, split_keeping_ends
 
 Kind = Literal["fenced", "indented", "pre"]
 
@@ -92,13 +92,11 @@ class _Reader:
         self._in_snippet = False
 
     def read(self, token: Token) -> Iterator[Block]:
-        first, end = token.map or (0, 0)
+        first = token.map[0] if token.map else 0
         if token.type == "fence":
             column = self._lines[first].index(token.markup) + len(token.markup)
             label = next(iter(token.info.split()), None)
-            # An unclosed fence is often a stray closing marker, which a label would cement.
-            closed = end - first == len(split_keeping_ends(token.content)) + 2
-            yield self._block("fenced", first, column, token.content, label, closed)
+            yield self._block("fenced", first, column, token.content, label, is_closed(token))
         elif token.type == "code_block":
             column = self._column(first, token.content.partition("\n")[0].lstrip(" \t"))
             yield self._block("indented", first, column, token.content, own_line=True)

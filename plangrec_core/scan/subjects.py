@@ -7,6 +7,7 @@ from itertools import islice
 
 from ..errors import InputError
 from ..languages import LANGUAGES, TEXT, by_path, describe
+from ..lines import with_lf_ends
 from ..reading import decode
 from ..valid_lines import MIN_VALID_LENGTH, LineKind, classify_lines
 from .content import is_minified, skip_reason
@@ -48,11 +49,9 @@ def prepare(entry: Entry) -> Subject | Skip:
         return expected
     data = entry.read(READ_BYTES)
     try:
-        text = decode(data)[:READ_CHARACTERS]
+        text = with_lf_ends(decode(data)[:READ_CHARACTERS])
     except InputError:
         return Skip.BINARY
-    if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
     if skip := skip_reason(text, entry.rules.hand_written):
         return skip
     start = text[:500].lstrip()
