@@ -2,13 +2,14 @@
 
 import hashlib
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from .components import KNOWN_NAMES, Components
 from .errors import ModelError
 from .meta_features import Floats
 
@@ -17,9 +18,6 @@ SHIPPED_MODEL = Path(__file__).parent / "models"
 DESCRIPTION_FILE = "bundle.json"
 LINE_MODEL_FILE = "line.onnx"
 META_MODEL_FILE = "meta.onnx"
-
-COMPONENTS = {"extractor": "lines-1", "encoder": "tokens-1", "meta_features": "summary-1"}
-"""The code around the graphs that this release has; a bundle names what it was trained with."""
 
 
 @dataclass(frozen=True)
@@ -56,10 +54,12 @@ class Bundle:
     manifest_sha256: str
     files: dict[str, str]
     """Each graph's SHA-256."""
+    components: Components = field(default_factory=Components)
 
     def save(self, folder: Path) -> None:
         """Write bundle.json beside the graphs."""
-        fields = {"format_version": FORMAT_VERSION, **COMPONENTS, **asdict(self)}
+        own = asdict(self)
+        fields = {"format_version": FORMAT_VERSION, **own.pop("components"), **own}
         (folder / DESCRIPTION_FILE).write_text(json.dumps(fields, indent=2) + "\n", "utf-8")
 
     @classmethod
@@ -85,8 +85,8 @@ class Bundle:
                 f"model {folder}: format version {fields['format_version']} is newer than this "
                 f"release reads ({FORMAT_VERSION}); upgrade plangrec"
             )
-        for part, known in COMPONENTS.items():
-            if fields[part] != known:
+        for part, known in KNOWN_NAMES.items():
+            if fields[part] not in known:
                 raise ModelError(
                     f"model {folder}: this release has no {part} {fields[part]!r}; upgrade plangrec"
                 )
@@ -103,6 +103,7 @@ class Bundle:
             seed=int(fields["seed"]),
             manifest_sha256=str(fields["manifest_sha256"]),
             files=dict(fields["files"]),
+            components=Components(**{part: fields[part] for part in KNOWN_NAMES}),
         )
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from .bundle import SHIPPED_MODEL, Bundle
 from .devices import Device
 from .languages import OTHER, describe
-from .lines import MAX_LINES, Excerpt, extract, trimmed_lines
+from .lines import MAX_LINES, Excerpt, trimmed_lines
 from .meta_features import Floats
 from .model import Model
 from .policy import LanguageIds, Policy
@@ -94,7 +94,7 @@ class Detector:
             raise ValueError("top must be at least 1")
         policy = self._policy(hints, only)
         detections: list[Detection] = []
-        for excerpts in _passes(map(extract, texts)):
+        for excerpts in _passes(map(self._model.extract, texts)):
             filled = [excerpt for excerpt in excerpts if excerpt.lines]
             judged: Iterator[Detection] = iter(())
             if filled:
@@ -113,7 +113,7 @@ class Detector:
         if not lines:
             return []
         excerpts = [Excerpt([line], transcript=False) for line in lines.values()]
-        excerpt = extract(text)
+        excerpt = self._model.extract(text)
         whole = policy.probabilities(self._model.judge_inputs([excerpt.lines]))
         alone = self._model.judge_inputs([[line] for line in lines.values()])
         if len(lines) > 1:

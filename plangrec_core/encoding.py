@@ -1,11 +1,11 @@
 """Lines to hashed token features, with no Python loop over characters. Training shares it.
 
 A token is a word or up to three punctuation marks. Changing anything here changes what trained
-weights mean, so a change needs a new encoder name in bundle.py.
+weights mean, so a change needs a new encoder name in components.py.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -139,6 +139,21 @@ def encode(lines: Sequence[str]) -> EncodedLines:
     hashes = _mix(np.stack(columns, axis=1) + _COLUMN_SALTS) >> 1
     starts = np.flatnonzero(is_first)
     return EncodedLines(hashes.view(np.int32), is_word, starts, np.diff(starts, append=len(first)))
+
+
+def token_batches(
+    lines: Sequence[str], size: int
+) -> tuple[Iterator[tuple[NDArray[np.intp], dict[str, NDArray[np.int32]]]], NDArray[np.intp]]:
+    """Return the line graph's inputs, in batches of similar length, and each line's token count."""
+    encoded = encode(lines)
+    by_length = np.argsort(encoded.lengths, kind="stable")
+
+    def inputs(batch: NDArray[np.intp]) -> dict[str, NDArray[np.int32]]:
+        features = encoded.features.take(encoded.token_grid(batch), axis=0)
+        return {"features": features, "lengths": encoded.lengths[batch].astype(np.int32)}
+
+    batches = (by_length[start : start + size] for start in range(0, len(lines), size))
+    return ((batch, inputs(batch)) for batch in batches), encoded.lengths
 
 
 def _three(characters: NDArray[np.uint8], *positions: NDArray[np.intp]) -> _Hashes:

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .bundle import LINE_MODEL_FILE, META_MODEL_FILE, Bundle
+from .components import ENCODERS, EXTRACTORS, META_FEATURES
 from .devices import CUDA, Device, open_session
-from .encoding import encode
 from .errors import DeviceError, ModelError
-from .meta_features import Floats, summarise_all
+from .meta_features import Floats
 
 # Small batches stay in a CPU's cache; a GPU wants few, large ones.
 _CPU_BATCH_LINES = 64
@@ -39,6 +39,9 @@ class Model:
     def __init__(self, folder: Path, device: Device, threads: int) -> None:
         self.folder = folder
         self.bundle = Bundle.load(folder)
+        self.extract = EXTRACTORS[self.bundle.components.extractor]
+        self._encode = ENCODERS[self.bundle.components.encoder]
+        self._summarise = META_FEATURES[self.bundle.components.meta_features]
         try:
             self._line = open_session(
                 self.bundle.read_graph(folder, LINE_MODEL_FILE), device, threads
@@ -63,21 +66,15 @@ class Model:
         probabilities = np.empty((len(lines), len(self.bundle.labels)), np.float32)
         if not lines:
             return probabilities, np.empty(0, np.intp)
-        encoded = encode(lines)
-        by_length = np.argsort(encoded.lengths, kind="stable")
         size = _GPU_BATCH_LINES if self.provider == CUDA else _CPU_BATCH_LINES
-        for start in range(0, len(lines), size):
-            batch = by_length[start : start + size]
-            feed = {
-                "features": encoded.features.take(encoded.token_grid(batch), axis=0),
-                "lengths": encoded.lengths[batch].astype(np.int32),
-            }
+        batches, lengths = self._encode(lines, size)
+        for batch, feed in batches:
             probabilities[batch] = self._line.run(None, feed)[0]
-        return probabilities, encoded.lengths
+        return probabilities, lengths
 
     def judge_inputs(self, inputs: Sequence[Sequence[str]]) -> Floats:
         """Return calibrated (inputs, labels) log-odds for inputs of one or more lines each."""
         lines, rows, counts = index_lines(inputs)
-        summaries = summarise_all(*self.judge_lines(lines), rows, counts)
+        summaries = self._summarise(*self.judge_lines(lines), rows, counts)
         logits = self._meta.run(None, {"summaries": summaries})[0]
         return self.bundle.calibration.apply(logits, counts)
