@@ -12,7 +12,7 @@ import click
 from plangrec_core import Detector, PLangRecError
 
 from .benchmark import dataset_lines, measure_speed, standard_library_lines
-from .corpus import build_corpus
+from .corpus import acceptance_table, build_corpus
 from .dataset import Dataset, build_dataset
 from .evaluation import as_table
 from .evaluation import evaluate as evaluate_bundle
@@ -87,6 +87,7 @@ def corpus(work: Path, manifest: Path, clones: Path | None, remote: str, jobs: i
         click.echo(failure, err=True)
     if failures:
         raise click.ClickException("run again, or take these repositories out of the manifest")
+    click.echo(acceptance_table(Workspace(work).corpus, repositories), err=True)
 
 
 @main.command()

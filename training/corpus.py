@@ -2,13 +2,13 @@
 
 import gzip
 import json
-from collections import Counter
-from collections.abc import Callable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from fnmatch import fnmatchcase
 from functools import partial
 from multiprocessing import get_context
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from tqdm import tqdm
 
@@ -18,13 +18,20 @@ from plangrec_core.lines import split_lines
 from plangrec_core.reading import decode
 
 from .clones import blob_reader, ensure_clone, list_files
-from .documents import Document, from_command_page, from_markdown
+from .documents import (
+    Document,
+    from_command_page,
+    from_markdown,
+    from_notebook,
+    from_restructured_text,
+)
 from .labelling import label_by_content, label_by_path
 from .manifest import Repository, stable_hash
+from .syntax import parses_as
 from .workspace import finished_file, require
 
 # Caps for one repository: more owners help, more of one owner does not.
-_MAX_FILE_BYTES = 1_000_000
+_MAX_FILE_BYTES = 2_000_000
 _MAX_FILES_READ = 2500
 _MAX_MARKDOWN_CHARACTERS = 6_000_000
 _LINES_PER_FILE = 500
@@ -34,6 +41,10 @@ _REPETITIVE_DIVISOR = 5
 _MAX_LINE_LENGTH = 1200
 
 _PAGE_EXTENSIONS = (".md", ".markdown", ".mdx", ".rmd", ".qmd")
+_CONTAINERS: dict[str, Callable[[str, str], Iterable[Document]]] = {
+    ".rst": from_restructured_text,
+    ".ipynb": from_notebook,
+}
 _COMMAND_PAGE = "commands"
 
 
@@ -55,6 +66,26 @@ def read_documents(corpus: Path, repository: Repository) -> Iterator[Document]:
             yield Document(*json.loads(line))
 
 
+def acceptance_table(corpus: Path, repositories: list[Repository]) -> str:
+    """Return, as Markdown, how many of each language's files its grammar accepted."""
+    checks: dict[str, Counter[str]] = defaultdict(Counter)
+    for repository in repositories:
+        tally = json.loads(_checks_file(corpus, repository).read_text("utf-8"))
+        for label, outcomes in tally.items():
+            checks[label].update(outcomes)
+    checks = dict(sorted(checks.items())) | {"all": sum(checks.values(), Counter())}
+    rows = [
+        f"| {label} | {counts.total():,} | {counts['accepted'] / counts.total():.1%} |"
+        for label, counts in checks.items()
+        if counts
+    ]
+    return "\n".join(["| Language | Files checked | Accepted |", "| --- | --: | --: |", *rows])
+
+
+def _checks_file(corpus: Path, repository: Repository) -> Path:
+    return _corpus_file(corpus, repository).with_suffix(".checks")
+
+
 def _corpus_file(corpus: Path, repository: Repository) -> Path:
     # The digest makes an edited manifest row count as new work.
     digest = stable_hash(repository.commit + repository.extra_paths) % 16**8
@@ -65,13 +96,15 @@ def _extract(repository: Repository, clones: Path, corpus: Path, remote: str) ->
     try:
         git_dir = ensure_clone(repository, clones, remote)
         files = list_files(git_dir, repository.commit)
+        checks: dict[str, Counter[str]] = defaultdict(Counter)
         with (
             blob_reader(git_dir) as read,
             finished_file(_corpus_file(corpus, repository)) as path,
             gzip.open(path, "wt", compresslevel=1) as stream,
         ):
-            for document in _select(repository, files, read):
+            for document in _select(repository, files, read, checks):
                 stream.write(json.dumps(document) + "\n")
+            _checks_file(corpus, repository).write_text(json.dumps(checks), "utf-8")
     except InputError as error:
         return f"{repository.name}: {error}"
     return None
@@ -100,7 +133,10 @@ class _Quota:
 
 
 def _select(
-    repository: Repository, files: dict[str, str], read: Callable[[str], bytes]
+    repository: Repository,
+    files: dict[str, str],
+    read: Callable[[str], bytes],
+    checks: dict[str, Counter[str]],
 ) -> Iterator[Document]:
     rules = [rule.split(":", 1) for rule in repository.extra_paths.split()]
     quota = _Quota()
@@ -109,7 +145,9 @@ def _select(
     for path in sorted(files, key=stable_hash):
         listed = next((label for label, glob in rules if fnmatchcase(path, glob)), None)
         is_page = path.lower().endswith(_PAGE_EXTENSIONS)
-        provisional = listed or ("markdown" if is_page else label_by_path(path))
+        suffix = PurePosixPath(path.lower()).suffix
+        by_name = "markdown" if is_page else suffix if suffix in _CONTAINERS else None
+        provisional = listed or by_name or label_by_path(path)
         if provisional in (None, "skip") or reads[provisional] >= _MAX_FILES_READ:
             continue
         if markdown_left <= 0 if is_page else quota.is_full(provisional, "file"):
@@ -122,6 +160,8 @@ def _select(
         found: list[Document] = []
         if listed == _COMMAND_PAGE:
             found += from_command_page(path, text)
+        elif provisional in _CONTAINERS:
+            found += _CONTAINERS[provisional](path, text)
         elif listed and not is_page:
             found.append(Document(listed, "derived", path, "\n".join(split_lines(text)[:60])))
         else:
@@ -129,6 +169,12 @@ def _select(
                 markdown_left -= len(text)
                 found += from_markdown(path, text)
             if label := label_by_content("markdown" if is_page else provisional, text):
-                found.append(Document(label, "file", path, text))
+                # Held-out files go unchecked: dropping the odd ones would flatter the figures.
+                checked = repository.split == "train" and not quota.is_full(label, "file")
+                parses = parses_as(label, path, text) if checked else None
+                if parses is not None:
+                    checks[label]["accepted" if parses else "rejected"] += 1
+                if parses is not False:
+                    found.append(Document(label, "file", path, text))
         for document in found:
             yield from quota.take(document)

@@ -1,12 +1,14 @@
-"""A labelled piece of text, and the pieces that a Markdown page holds."""
+"""A labelled piece of text, and the pieces that pages and notebooks hold."""
 
+import json
 import re
+import textwrap
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from plangrec_core.fences import find_fences
 from plangrec_core.languages import TEXT
-from plangrec_core.lines import extract, split_lines
+from plangrec_core.lines import extract, split_lines, trimmed_lines, with_lf_ends
 
 from .labelling import contradicts_tag, label_by_tag
 
@@ -16,11 +18,18 @@ KINDS: tuple[Kind, ...] = ("file", "fence", "derived")
 MARKDOWN_MARKS = re.compile(r"^(#{1,6} |[-*+] |> |\||```|\d+\. )|\]\(|\*\*\w|`[^`]+`", re.MULTILINE)
 
 _INLINE_MARKUP = re.compile(r"\]\([^)]{0,300}\)|[*`\[\]]|<[^<>]{0,200}>")
+_DIRECTIVE = re.compile(
+    r"^( *)\.\. (?:code-block|code|sourcecode):: *(\S+) *\n(?:\1 +:.*\n)*((?:\1 .*\n| *\n)+)",
+    re.MULTILINE,
+)
+# Output that is a literal or markup is as much code as anything typed.
+_LITERAL = re.compile(r"""\s*([\[({<'"]|[\w.]+\()""")
+_OUTPUT_LINES = 20
 _PLACEHOLDER = re.compile(r"\{\{(?:\[([^|\]]*)\|[^\]]*\]|(.*?))\}\}")
 
 
 class Document(NamedTuple):
-    """A file, an author-tagged fence, or something derived from one (output, prose)."""
+    """A file, an author-tagged fence, or something derived from one (output, prose, a cell)."""
 
     label: str
     kind: Kind
@@ -42,10 +51,26 @@ def from_markdown(path: str, markdown: str) -> Iterator[Document]:
         if not (transcript and label == TEXT):
             yield Document(label, "fence", place, fence.code)
         if transcript:
-            yield Document(TEXT, "derived", place, _output_of(fence.code))
+            yield from _output(place, _output_of(fence.code))
     prose = [_INLINE_MARKUP.sub("", line) for line in lines if _is_sentence(line)]
     if prose:
         yield Document(TEXT, "derived", path, "\n".join(prose[:12]))
+
+
+def from_restructured_text(path: str, page: str) -> Iterator[Document]:
+    """Yield the code blocks of a Sphinx page."""
+    for _, tag, body in _DIRECTIVE.findall(with_lf_ends(page) + "\n"):
+        label, code = label_by_tag(tag), textwrap.dedent(body).strip("\n")
+        if label and label != TEXT and not contradicts_tag(label, code):
+            yield Document(label, "derived", path, code)
+
+
+def from_notebook(path: str, text: str) -> list[Document]:
+    """Return a Jupyter notebook's code cells and what they printed; nothing if it is damaged."""
+    try:
+        return list(_cells(path, json.loads(text)))
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        return []
 
 
 def from_command_page(path: str, page: str) -> Iterator[Document]:
@@ -57,6 +82,26 @@ def from_command_page(path: str, page: str) -> Iterator[Document]:
     ]
     if commands:
         yield Document("shell", "derived", path, "\n".join(commands))
+
+
+def _cells(path: str, notebook: dict[str, Any]) -> Iterator[Document]:
+    label = label_by_tag(notebook["metadata"]["language_info"]["name"])
+    for cell in notebook["cells"]:
+        code = "".join(cell["source"])
+        # A cell magic can switch to any language.
+        if label and cell["cell_type"] == "code" and not code.startswith(("%", "!")):
+            yield Document(label, "derived", path, code)
+            for output in cell["outputs"]:
+                printed = output.get("text") or output.get("data", {}).get("text/plain", "")
+                traceback = "\n".join(output.get("traceback", ()))
+                shown = "\n".join(trimmed_lines("".join(printed) or traceback)[:_OUTPUT_LINES])
+                if "\n" in shown.strip():
+                    yield from _output(path, shown)
+
+
+def _output(place: str, text: str) -> Iterator[Document]:
+    if not _LITERAL.match(text):
+        yield Document(TEXT, "derived", place, text)
 
 
 def _output_of(code: str) -> str:

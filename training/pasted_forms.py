@@ -1,11 +1,14 @@
-"""Training documents rewritten as people paste them: on one line, or behind a prompt."""
+"""Training documents rewritten as people paste them: on one line, cut off, or behind a prompt."""
 
 import json
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from random import Random
 from typing import Any
 
+from plangrec_core.languages import TEXT
 from plangrec_core.lines import extract, trimmed_lines
 from plangrec_core.valid_lines import valid_lines
 
@@ -14,17 +17,53 @@ from .documents import Document
 _LINES_PER_DOCUMENT = 3
 _MAX_DOCUMENTS_PER_LABEL = 150
 _ONE_LINE_LENGTHS = range(15, 300)
+_DOCUMENTS_PER_PROMPT = 12
+_DOCUMENTS_PER_CUT = 60
+_CUT_LENGTH = 44
+
+# The core takes `$` and `>>>` off a transcript. These prompts reach the model, as evidence.
+_PROMPTS = {
+    "python": [">>> "],
+    "shell": ["$ ", "> ", "% ", "\u276f "],
+    "powershell": ["PS> ", "PS C:\\> ", "PS C:\\Users\\admin> "],
+    "batch": ["C:\\> ", "C:\\Users\\admin>"],
+    "sql": ["mysql> ", "sqlite> ", "postgres=# ", "SQL> "],
+    "ruby": ["irb(main):001:0> ", "irb> "],
+    "r": ["> "],
+    "matlab": [">> "],
+    "scala": ["scala> "],
+    "haskell": ["ghci> ", "Prelude> "],
+    "julia": ["julia> "],
+    "elixir": ["iex> ", "iex(1)> "],
+    "clojure": ["user=> "],
+}
+
+_Rewrite = Callable[[Document], Iterator[str]]
 
 
 def pasted_forms(documents: Sequence[Document], seed: int) -> Iterator[Document]:
     """Yield a few one-line documents for some of those given."""
     random = Random(seed)
-    for label, rewrite in _REWRITES.items():
-        own = [document for document in documents if document.label == label]
-        for document in random.sample(own, min(len(own), _MAX_DOCUMENTS_PER_LABEL)):
-            forms = [line for line in rewrite(document) if len(line) in _ONE_LINE_LENGTHS]
-            for line in random.sample(forms, min(len(forms), _LINES_PER_DOCUMENT)):
-                yield Document(label, "derived", document.path, line)
+    by_label: dict[str, list[Document]] = defaultdict(list)
+    for document in documents:
+        by_label[document.label].append(document)
+    for label, own in by_label.items():
+        if label in _ONE_LINE_FORMS:
+            yield from _rewritten(own, _ONE_LINE_FORMS[label], _MAX_DOCUMENTS_PER_LABEL, random)
+        if label in _PROMPTS:
+            prompted = partial(_behind_prompt, prompt=random.choice(_PROMPTS[label]))
+            yield from _rewritten(own, prompted, len(own) // _DOCUMENTS_PER_PROMPT, random)
+        if label != TEXT:
+            yield from _rewritten(own, _cut_lines, len(own) // _DOCUMENTS_PER_CUT, random)
+
+
+def _rewritten(
+    own: list[Document], rewrite: _Rewrite, count: int, random: Random
+) -> Iterator[Document]:
+    for document in random.sample(own, min(len(own), count, _MAX_DOCUMENTS_PER_LABEL)):
+        forms = [line for line in rewrite(document) if len(line) in _ONE_LINE_LENGTHS]
+        for line in random.sample(forms, min(len(forms), _LINES_PER_DOCUMENT)):
+            yield Document(document.label, "derived", document.path, line)
 
 
 def _json_values(document: Document) -> Iterator[str]:
@@ -52,15 +91,25 @@ def _css_rules(document: Document) -> Iterator[str]:
         yield " ".join(rule.split())
 
 
-def _python_prompts(document: Document) -> Iterator[str]:
-    if document.kind == "fence" and not extract(document.text).transcript:
-        for line in valid_lines(trimmed_lines(document.text), "python"):
-            yield f">>> {line}"
+def _behind_prompt(document: Document, prompt: str) -> Iterator[str]:
+    if not extract(document.text).transcript:
+        # What is indented in a script is not typed at a prompt.
+        outermost = set(document.text.split("\n"))
+        yield from (prompt + line for line in _valid(document) if line in outermost)
 
 
-_REWRITES: dict[str, Callable[[Document], Iterator[str]]] = {
+def _cut_lines(document: Document) -> Iterator[str]:
+    for line in _valid(document):
+        if len(line) > _CUT_LENGTH + 10:
+            yield line[:_CUT_LENGTH] + ("..." if len(line) % 2 else "")
+
+
+def _valid(document: Document) -> list[str]:
+    return valid_lines(trimmed_lines(document.text), document.label)
+
+
+_ONE_LINE_FORMS: dict[str, _Rewrite] = {
     "json": _json_values,
     "sql": _sql_statements,
     "css": _css_rules,
-    "python": _python_prompts,
 }

@@ -17,7 +17,7 @@ from .line_labels import is_own_line, taught_label
 from .sampling import Sampler
 
 _LENGTHS = (1, 1, 1, 1, 1, 2, 2, 3, 3, 4, 5, 5, 5, 7, 10, 10, 14, 20, 35, 70, 10_000)
-_WHOLE_FENCE_SHARE = 0.7
+_WHOLE_EXCERPT_SHARE = 0.7
 _VALID_ONLY_SHARE = 0.35
 _FROM_THE_TOP_SHARE = 0.1
 _ELISION_SHARE = 0.04
@@ -64,7 +64,7 @@ class _Cutter:
     def __init__(self, document: Document, random: np.random.Generator) -> None:
         self.label = taught_label(document)
         self._random = random
-        self._is_fence = document.kind == "fence"
+        self._is_excerpt = document.kind != "file"
         self._lines = list(filter(None, trimmed_lines(document.text)))
         self._is_transcript = extract(document.text).transcript
         self._is_code = [
@@ -80,7 +80,7 @@ class _Cutter:
     def cut(self) -> list[str]:
         """Return a stretch that shows the document's language, or nothing."""
         random = self._random
-        if self._is_transcript or (self._is_fence and random.random() < _WHOLE_FENCE_SHARE):
+        if self._is_transcript or (self._is_excerpt and random.random() < _WHOLE_EXCERPT_SHARE):
             return list(self._lines)
         length = _LENGTHS[random.integers(len(_LENGTHS))]
         if length == 1 or random.random() < _VALID_ONLY_SHARE:
