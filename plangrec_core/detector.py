@@ -1,14 +1,17 @@
 """The detector that every front end uses."""
 
+import os
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import islice
-from os import PathLike
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from .bundle import SHIPPED_MODEL, Bundle
 from .devices import Device
+from .errors import ModelError
 from .languages import OTHER, describe
 from .lines import MAX_LINES, Excerpt, trimmed_lines
 from .meta_features import Floats
@@ -28,6 +31,8 @@ _LINE_THRESHOLD = 0.6
 class Detector:
     """Tells what language a text is in. One instance can serve many threads.
 
+    It pickles as its arguments, and a worker process loads the model once however often it is sent.
+
     Args:
         device: `cpu`, `cuda`, or `auto` for CUDA when it really loads.
         model: a bundle's folder, instead of the shipped model.
@@ -39,10 +44,14 @@ class Detector:
     """
 
     def __init__(
-        self, device: Device = "auto", model: str | PathLike[str] | None = None, threads: int = 1
+        self, device: Device = "auto", model: str | os.PathLike[str] | None = None, threads: int = 1
     ) -> None:
         self._model = Model(SHIPPED_MODEL if model is None else Path(model), device, threads)
         self._default_policy = Policy(self.bundle.labels, self.bundle.thresholds.answer, None, None)
+        self._arguments = (device, None if model is None else os.path.abspath(model), threads)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _restore, (*self._arguments, tuple(sorted(self.bundle.files.values())))
 
     @property
     def bundle(self) -> Bundle:
@@ -143,6 +152,16 @@ class Detector:
         if not hints and only is None and threshold is None:
             return self._default_policy
         return Policy(self.bundle.labels, threshold or self.bundle.thresholds.answer, hints, only)
+
+
+@lru_cache(maxsize=4)
+def _restore(
+    device: Device, model: str | None, threads: int, checksums: tuple[str, ...]
+) -> Detector:
+    detector = Detector(device, model, threads)
+    if tuple(sorted(detector.bundle.files.values())) != checksums:
+        raise ModelError(f"model {detector.model_folder} is not the one that the sender loaded")
+    return detector
 
 
 def _passes(excerpts: Iterable[Excerpt]) -> Iterator[list[Excerpt]]:
