@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 from .encoding import token_batches
 from .lines import Excerpt, extract
 from .meta_features import Floats, summarise_all
+from .paper_components import HISTOGRAM_BINS, character_batches, extract_valid, histograms
 
 Indices = NDArray[np.intp]
 Extractor = Callable[[str], Excerpt]
@@ -17,9 +19,12 @@ Encoder = Callable[[Sequence[str], int], tuple[Iterable[tuple[Indices, dict[str,
 """From lines and a batch size: (line numbers, graph inputs) for each batch, and lines' lengths."""
 Summariser = Callable[[Floats, Indices, Indices, Indices], Floats]
 
-EXTRACTORS: dict[str, Extractor] = {"lines-1": extract}
-ENCODERS: dict[str, Encoder] = {"tokens-1": token_batches}
-META_FEATURES: dict[str, Summariser] = {"summary-1": summarise_all}
+EXTRACTORS: dict[str, Extractor] = {"lines-1": extract, "valid-lines-1": extract_valid}
+ENCODERS: dict[str, Encoder] = {"tokens-1": token_batches, "characters-1": character_batches}
+META_FEATURES: dict[str, Summariser] = {
+    "summary-1": summarise_all,
+    **{f"histogram-{bins}-bins-1": partial(histograms, bins) for bins in HISTOGRAM_BINS},
+}
 KNOWN_NAMES = {
     "extractor": EXTRACTORS.keys(),
     "encoder": ENCODERS.keys(),

@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 
 from plangrec_core import InputError
 from plangrec_core.bundle import Calibration, Thresholds
+from plangrec_core.components import EXTRACTORS
 from plangrec_core.fences import exact_confidence, fence_tag
 from plangrec_core.languages import TEXT
-from plangrec_core.lines import extract
 from plangrec_core.meta_features import Floats
 from plangrec_core.model import softmax
 from plangrec_core.policy import Policy
@@ -20,8 +20,8 @@ from .checkpoints import load_finished
 from .dataset import Dataset
 from .evaluation_sets import fence_set
 from .line_training import LINE_CHECKPOINT
-from .meta_training import META_CHECKPOINT, load_networks, summarise_inputs
-from .snippets import draw_snippets
+from .meta_training import META_CHECKPOINT
+from .stacks import Stack, TokenStack
 from .workspace import finished_file, require
 
 ANSWER_THRESHOLD = 0.8
@@ -36,17 +36,17 @@ _MIN_BUCKET = 50
 _NEVER = 1.01
 
 
-def calibrate(dataset: Dataset, run: Path, seed: int) -> tuple[Calibration, Thresholds]:
-    """Fit and store the calibration."""
-    line, meta = load_networks(run)
-    documents = dataset.documents("validation")
-    everything = np.ones(len(documents.records), np.bool_)
-    count = min(_SNIPPETS, 20 * len(everything))
-    drawn = list(draw_snippets(dataset, documents, everything, count, np.random.default_rng(seed)))
+def calibrate(
+    dataset: Dataset, run: Path, seed: int, stack: Stack | None = None, snippets: int = _SNIPPETS
+) -> tuple[Calibration, Thresholds]:
+    """Fit and store the calibration of `stack`, by default the run's token models."""
+    stack = stack or TokenStack.load(dataset, run)
+    extract = EXTRACTORS[stack.components.extractor]
+    drawn = stack.validation_snippets(snippets, seed)
     fences = fence_set(dataset, "validation", seed)
     excerpts = [extract(example.text) for example in fences]
     inputs = [snippet.lines for snippet in drawn] + [excerpt.lines for excerpt in excerpts]
-    logits = meta.judge(summarise_inputs(line, inputs, "calibration"))
+    logits = stack.judge_inputs(inputs)
     sizes = np.array(list(map(len, inputs)))
 
     targets = np.array([dataset.labels.index(snippet.label) for snippet in drawn])

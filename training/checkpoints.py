@@ -10,6 +10,7 @@ from tqdm import tqdm
 
 from plangrec_core import InputError
 
+from .distributed import from_leader, rank
 from .manifest import stable_hash
 from .workspace import finished_file, require
 
@@ -22,25 +23,34 @@ def train_in_rounds(
     rounds: int,
     parts: Parts,
     run_round: Callable[[int, np.random.Generator], float],
+    should_stop: Callable[[], bool] = lambda: False,
 ) -> None:
     """Run the rounds not yet done, saving `parts` after each.
 
     `recipe` spells out all that the result depends on, the seed included; a checkpoint from
-    another recipe is replaced. `run_round` returns its loss.
+    another recipe is replaced. `run_round` returns its loss, and `should_stop` can end the
+    training after any round. Of several processes, only the leader reads and writes `path`.
     """
     done = 0
-    if path.exists() and (saved := _load(path))["recipe"] == recipe:
-        done = saved["done"]
+    saved = from_leader(_load(path) if rank() == 0 and path.exists() else None)
+    if saved and saved["recipe"] == recipe:
+        done, rounds = saved["done"], saved["rounds"]
         for name, part in parts.items():
             part.load_state_dict(saved[name])
-    progress = tqdm(range(done, rounds), path.stem, rounds, initial=done, unit="round")
+    numbers = range(done, rounds)
+    progress = tqdm(numbers, path.stem, rounds, initial=done, unit="round", disable=rank() > 0)
     for number in progress:
         seed = stable_hash(f"{recipe}:{number}")
-        torch.manual_seed(seed)
+        torch.manual_seed(seed ^ rank())
         progress.set_postfix(loss=run_round(number, np.random.default_rng(seed)), refresh=False)
-        states = {name: part.state_dict() for name, part in parts.items()}
-        with finished_file(path) as partial:
-            torch.save({"recipe": recipe, "done": number + 1, "rounds": rounds, **states}, partial)
+        done = number + 1
+        rounds = done if should_stop() else rounds
+        if rank() == 0:
+            states = {name: part.state_dict() for name, part in parts.items()}
+            with finished_file(path) as partial:
+                torch.save({"recipe": recipe, "done": done, "rounds": rounds, **states}, partial)
+        if done == rounds:
+            break
 
 
 def load_finished(path: Path, step: str) -> dict[str, Any]:

@@ -12,10 +12,7 @@ from plangrec_core.model import Model, softmax
 
 from .calibration import load_calibration
 from .dataset import Dataset
-from .graphs import line_graph, meta_graph
-from .meta_training import load_networks, summarise_inputs
-from .networks import LineNetwork, MetaNetwork
-from .snippets import draw_snippets
+from .stacks import Stack, TokenStack
 
 _CHECKED_SNIPPETS = 2000
 # The int8 table is the only intended difference.
@@ -23,38 +20,35 @@ _MAX_MEAN_DIFFERENCE = 0.01
 _MAX_DIFFERENCE = 0.15
 
 
-def export(dataset: Dataset, run: Path, folder: Path, seed: int) -> float:
+def export(
+    dataset: Dataset, run: Path, folder: Path, seed: int, stack: Stack | None = None
+) -> float:
     """Write the run's bundle. Return the largest difference from PyTorch in any probability."""
-    line, meta = load_networks(run)
-    graphs = {LINE_MODEL_FILE: line_graph(line), META_MODEL_FILE: meta_graph(meta)}
+    stack = stack or TokenStack.load(dataset, run)
+    graphs = dict(zip((LINE_MODEL_FILE, META_MODEL_FILE), stack.graphs(), strict=True))
     digests = {name: hashlib.sha256(data).hexdigest() for name, data in graphs.items()}
-    bundle = Bundle(dataset.labels, *load_calibration(run), seed, dataset.manifest_sha256, digests)
+    provenance = (seed, dataset.manifest_sha256, digests)
+    bundle = Bundle(dataset.labels, *load_calibration(run), *provenance, stack.components)
     partial = run / "partial-bundle"
     partial.mkdir(exist_ok=True)
     for name, data in graphs.items():
         (partial / name).write_bytes(data)
     bundle.save(partial)
-    difference = check_against_pytorch(Model(partial, "cpu", 1), line, meta, dataset, seed)
+    difference = check_against_pytorch(Model(partial, "cpu", 1), stack, seed)
     shutil.copytree(partial, folder, dirs_exist_ok=True)
     shutil.rmtree(partial)
     return difference
 
 
-def check_against_pytorch(
-    model: Model, line: LineNetwork, meta: MetaNetwork, dataset: Dataset, seed: int
-) -> float:
+def check_against_pytorch(model: Model, stack: Stack, seed: int) -> float:
     """Return the largest difference on validation snippets; raise ModelError if too big."""
-    documents = dataset.documents("validation")
-    everything = np.ones(len(documents.records), np.bool_)
-    random = np.random.default_rng(seed)
-    drawn = draw_snippets(dataset, documents, everything, _CHECKED_SNIPPETS, random)
-    inputs = [snippet.lines for snippet in drawn]
-    logits = meta.judge(summarise_inputs(line, inputs, "checking"))
+    inputs = [snippet.lines for snippet in stack.validation_snippets(_CHECKED_SNIPPETS, seed)]
+    logits = stack.judge_inputs(inputs)
     expected = softmax(model.bundle.calibration.apply(logits, np.array(list(map(len, inputs)))))
     lines = [lines[0] for lines in inputs]
     gaps = [
         softmax(model.judge_inputs(inputs)) - expected,
-        model.judge_lines(lines)[0] - line.judge_lines(lines)[0],
+        model.judge_lines(lines)[0] - stack.judge_lines(lines),
     ]
     differences = np.abs(np.concatenate(gaps)).max(axis=1)
     if not (differences.mean() <= _MAX_MEAN_DIFFERENCE and differences.max() <= _MAX_DIFFERENCE):

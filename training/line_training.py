@@ -1,5 +1,6 @@
 """Trains the line model, and one model for each fold of owners that leaves that fold out."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -30,6 +31,11 @@ _TABLE_RATE = 0.1
 _DENSE_RATE = 0.003
 _FEATURE_DROPOUT = 0.1
 _WORD_DROPOUT = 0.12
+
+Draw = Callable[[int, np.random.Generator], NDArray[np.intp]]
+"""Chooses this many of a dataset's training lines."""
+Penalty = Callable[[Tensor, Tensor], Tensor]
+"""A term to add to a batch's loss, given the table rows that it uses and their vectors."""
 
 
 def fold_checkpoint(run: Path, fold: int) -> Path:
@@ -86,18 +92,39 @@ def _train(
 ) -> None:
     if not chosen.any():
         raise InputError(f"no training lines for {path.stem}: the manifest needs more owners")
-    device = best_device()
+    sampler = Sampler(dataset.line_sources, chosen, dataset.stored_labels)
+    shape = (settings.features, settings.width, settings.hidden)
+    recipe = f"{dataset.fingerprint} {name} {lines} {shape} {seed}"
+    network = new_line_network(dataset, settings, seed)
+    fit_line_network(network, dataset, sampler.draw, lines, path, recipe)
+
+
+def new_line_network(dataset: Dataset, settings: LineSettings, seed: int) -> LineNetwork:
+    """Return an untrained network for the dataset's vocabulary and labels."""
     torch.manual_seed(seed)
     vocabulary = torch.from_numpy(load_vocabulary(dataset, settings.features))
-    network = LineNetwork(vocabulary, settings.width, settings.hidden, len(dataset.labels))
-    network.to(device)
+    return LineNetwork(vocabulary, settings.width, settings.hidden, len(dataset.labels))
+
+
+def fit_line_network(
+    network: LineNetwork,
+    dataset: Dataset,
+    draw: Draw,
+    lines: int,
+    path: Path,
+    recipe: str,
+    penalty: Penalty | None = None,
+    pace: float = 1.0,
+) -> None:
+    """Train on `lines` drawn lines. `pace` scales the learning rates, for fine-tuning."""
+    device = best_device()
+    network.to(device).train()
     dense = torch.optim.AdamW(network.parameters(), weight_decay=0.02, fused=True)
     sparse = _RowAdagrad(len(network.table)).to(device)
-    sampler = Sampler(dataset.line_sources, chosen, dataset.stored_labels)
     rounds = -(-lines // _ROUND_LINES)
 
     def run_round(number: int, random: np.random.Generator) -> float:
-        drawn = random.permutation(sampler.draw(lines // rounds, random))
+        drawn = random.permutation(draw(lines // rounds, random))
         encoded = encode(dataset.lines(drawn))
         targets = torch.from_numpy(dataset.targets(dataset.line_sources[drawn])).to(device)
         token_rows = _with_dropout(network.rows_of(encoded.features), encoded, random)
@@ -105,13 +132,15 @@ def _train(
         total = torch.zeros((), device=device)
         for step, index in enumerate(random.permutation(len(batches))):
             batch = batches[index]
-            remaining = 1 - (number + step / len(batches)) / rounds
+            remaining = pace * (1 - (number + step / len(batches)) / rounds)
             grid = torch.from_numpy(token_rows[encoded.token_grid(batch)]).to(device)
             rows, places = torch.unique(grid, return_inverse=True)
             vectors = network.table[rows].requires_grad_()
             logits = network(sum_embeddings(places, vectors))
             # Summed, so that a small batch of a rare length does not count as a full one.
             loss = nn.functional.cross_entropy(logits, targets[batch], reduction="sum")
+            if penalty:
+                loss = loss + len(batch) * penalty(rows, vectors)
             dense.zero_grad()
             torch.autograd.backward(loss / _BATCH_LINES)
             set_learning_rate(dense, _DENSE_RATE * remaining)
@@ -121,8 +150,6 @@ def _train(
             total += loss.detach()
         return float(total) / len(drawn)
 
-    shape = (settings.features, settings.width, settings.hidden)
-    recipe = f"{dataset.fingerprint} {name} {lines} {shape} {seed}"
     train_in_rounds(
         path, recipe, rounds, {"network": network, "dense": dense, "sparse": sparse}, run_round
     )

@@ -11,6 +11,7 @@ import numpy as np
 import torch
 from tqdm import tqdm
 
+from plangrec_core import InputError
 from plangrec_core.meta_features import Floats, summarise_all
 from plangrec_core.model import index_lines
 
@@ -34,6 +35,8 @@ _MIN_DEVIATION = 0.1
 def load_networks(run: Path) -> tuple[LineNetwork, MetaNetwork]:
     """Return a run's finished line model and meta-model."""
     line = load_finished(run / LINE_CHECKPOINT, "line")["network"]
+    if "table" not in line:
+        raise InputError(f"{run} holds a character model; `plangrec-train paper train` exports it")
     meta = load_finished(run / META_CHECKPOINT, "meta")["network"]
     return LineNetwork.from_state(line), MetaNetwork.from_state(meta)
 

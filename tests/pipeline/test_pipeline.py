@@ -12,7 +12,7 @@ from plangrec_training.cli import main
 from plangrec_training.dataset import Dataset
 from plangrec_training.export import check_against_pytorch
 from plangrec_training.manifest import SPLITS
-from plangrec_training.meta_training import load_networks
+from plangrec_training.stacks import TokenStack
 from tests.pipeline.tiny_corpus import SHARED_FILE, program, publish
 
 LINE_OPTIONS = ["--lines=12000", "--fold-lines=8000", "--folds=2", "--width=16", "--hidden=8"]
@@ -88,11 +88,11 @@ def test_an_interrupted_run_ends_with_the_same_weights(work, monkeypatch):
 
 
 def test_the_export_check_notices_a_difference(work):
-    line, meta = load_networks(work / "runs/default")
+    stack = TokenStack.load(Dataset(work / "dataset"), work / "runs/default")
     model = Model(work / "runs/default/bundle", "cpu", 1)
-    line.output.weight.data.neg_()
+    stack.line.output.weight.data.neg_()
     with pytest.raises(ModelError, match="differ from PyTorch"):
-        check_against_pytorch(model, line, meta, Dataset(work / "dataset"), 0)
+        check_against_pytorch(model, stack, 0)
 
 
 def test_a_step_out_of_order_names_the_one_to_run(tmp_path):

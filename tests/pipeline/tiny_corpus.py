@@ -8,13 +8,19 @@ from plangrec_training.manifest import Repository
 
 TEMPLATES = {
     "py": [
-        "def {a}({b}):",
-        "    return self.{a} + {n}",
+        "def {a}({b}):\n    return self.{a} + {n}",
         "import {a}.{b}",
-        "for {a} in range({n}):",
+        "for {a} in range({n}):\n    print({b}, None)",
     ],
-    "go": ["func {a}({b} int) error {{", "\t{a}, err := {b}({n})", "\tfmt.Println({a}.{b})"],
-    "sql": ["SELECT {a}, {b} FROM t{n};", "INSERT INTO {a} VALUES ({n});", "DROP TABLE {a}_{b};"],
+    "go": [
+        "func {a}({b} int) error {{\n\t{a}, err := {b}({n})\n\treturn err }}",
+        "func {a}({b} string) {{\n\tfmt.Println({a}.{b}) }}",
+    ],
+    "sql": [
+        "SELECT {a}s, {b}s FROM t{n};",
+        "INSERT INTO {a}s VALUES ({n});",
+        "DROP TABLE {a}_{b};",
+    ],
     "log": ["12:00:{n} INFO the {a} was {b}", "12:01:{n} WARN no {a} for this {b}"],
 }
 WORDS = "cart price total item user order stock queue batch shelf".split()
@@ -22,11 +28,11 @@ SHARED_FILE = "def shared(code):\n    return copied_everywhere\n"
 OWNERS_PER_SPLIT = {"train": 6, "validation": 2, "test": 2}
 
 
-def program(extension, random):
+def program(extension, random, templates=TEMPLATES):
     return "".join(
         template.format(a=random.choice(WORDS), b=random.choice(WORDS), n=random.randrange(99))
         + "\n"
-        for template in random.choices(TEMPLATES[extension], k=14)
+        for template in random.choices(templates[extension], k=14)
     )
 
 
@@ -40,14 +46,18 @@ def commit(folder, files):
     return subprocess.check_output([*git, "rev-parse", "HEAD"], text=True).strip()
 
 
-def publish(remote):
+def publish(remote, templates=TEMPLATES):
     """Create the repositories under `remote` and return their manifest's text."""
     rows = ["repository\tcommit\tlicence"]
     for split, owners in OWNERS_PER_SPLIT.items():
         names = (f"owner{number}/project" for number in count())
         for name in islice((n for n in names if Repository(n, "", "").split == split), owners):
             random = Random(name)
-            files = {f"f{i}.{ext}": program(ext, random) for ext in TEMPLATES for i in range(5)}
+            files = {
+                f"f{i}.{ext}": program(ext, random, templates)
+                for ext in templates
+                for i in range(5)
+            }
             files["README.md"] = "".join(
                 f"```{tag}\n{program(tag, random)}```\n" for tag in ("py", "go", "sql")
             )
