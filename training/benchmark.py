@@ -1,58 +1,71 @@
-"""Speed and memory of the detector on one core. Run it on a quiet Linux machine."""
+"""`plangrec-train benchmark`: speed and memory, with the peers in the same run."""
 
-import os
-import statistics
-import subprocess
-import sys
 import sysconfig
-import time
-from collections.abc import Callable, Iterator
+import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 from random import Random
 
-from plangrec_core import Detector
+import click
+
 from plangrec_core.lines import trimmed_lines
 from plangrec_core.valid_lines import valid_lines
 
 from .dataset import Dataset
 from .evaluation_sets import line_set
+from .speed import trees
+from .speed.rows import ROWS, Bench
+from .workspace import Workspace
 
 _LINES = 50_000
-_REPEATS = 7
-_SNIPPET_LINES = 5
-_SNIPPETS = 500
-# A child's peak memory starts from its parent's, so a small go-between starts the command.
-_PEAK_KIB = (
-    "import resource, subprocess, sys;"
-    "subprocess.run(sys.argv[1:], check=True, capture_output=True);"
-    "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
-)
+_RUN_LINES = 5
+_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+
+
+@click.command()
+@click.argument("rows", nargs=-1, type=click.Choice(list(ROWS)))
+@click.option("--model", type=_FOLDER, show_default="the shipped one", help="Bundle to measure.")
+@click.option("--work", type=_FOLDER, help="Take lines of 21 languages from this dataset.")
+@click.option("--clones", type=_FOLDER, help="Take files from the validation owners' clones.")
+@click.option("--tree", type=_FOLDER, help="Take files from this folder.")
+@click.option("--files", type=click.IntRange(1), default=5000, help="How many files to scan.")
+@click.option("--repeats", type=click.IntRange(1), default=3, help="Runs behind each median.")
+def benchmark(
+    rows: tuple[str, ...],
+    model: Path | None,
+    work: Path | None,
+    clones: Path | None,
+    tree: Path | None,
+    files: int,
+    repeats: int,
+) -> None:
+    """Measure speed and memory beside the peers: the rows named, or all of them.
+
+    By default the lines and files come from Python's own installation. Use a quiet Linux machine.
+    """
+    if clones and tree:
+        raise click.UsageError("give --clones or --tree, not both")
+    dataset = Dataset(Workspace(work).dataset) if work else None
+    folders = [tree] if tree else trees.python_installation()
+    with tempfile.TemporaryDirectory() as scratch:
+        bench = Bench(
+            model,
+            lambda: dataset_lines(dataset) if dataset else standard_library_lines(),
+            trees.clone_files(clones) if clones else trees.folder_files(folders),
+            files,
+            repeats,
+            Path(scratch),
+        )
+        for row in dict.fromkeys(rows or ROWS):
+            for line in ROWS[row](bench):
+                click.echo(line)
 
 
 def measure_speed(lines: list[str], model: Path | None) -> Iterator[str]:
-    """Yield one line of report for each measure. Each time is a median."""
-    if sys.platform == "linux":
-        os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
-    detector = Detector("cpu", model)
-    seconds = _median_seconds(lambda: detector.detect_many(lines))
-    yield f"detect_many, {len(lines):,} one-line inputs: {len(lines) / seconds:,.0f} lines/s"
-
-    snippets = [
-        "\n".join(lines[start : start + _SNIPPET_LINES])
-        for start in range(0, len(lines), _SNIPPET_LINES)
-    ]
-    seconds = _median_seconds(lambda: detector.detect_many(snippets))
-    yield f"detect_many, five-line inputs: {len(lines) / seconds:,.0f} lines/s"
-    few = snippets[:_SNIPPETS]
-    seconds = _median_seconds(lambda: [detector.detect(snippet) for snippet in few])
-    yield f"detect, one five-line input: {1000 * seconds / len(few):.2f} ms"
-
-    script = str(Path(sysconfig.get_path("scripts"), "plangrec"))
-    command = [script, "detect", "--device=cpu", f"--text={snippets[0]}"]
-    command += [f"--model={model}"] if model else []
-    seconds = _median_seconds(lambda: subprocess.run(command, check=True, capture_output=True))
-    peak = int(subprocess.check_output([sys.executable, "-c", _PEAK_KIB, *command])) * 1024
-    yield f"cold plangrec detect: {seconds:.2f} s, {peak / 1e6:.0f} MB at its peak"
+    """Yield the rows that need no files."""
+    bench = Bench(model, lambda: lines, iter(()), 0, 3, Path())
+    for row in ("lines", "snippet", "cold"):
+        yield from ROWS[row](bench)
 
 
 def standard_library_lines() -> list[str]:
@@ -66,15 +79,6 @@ def standard_library_lines() -> list[str]:
 
 def dataset_lines(dataset: Dataset) -> list[str]:
     """Return distinct valid lines of the 21 languages, in runs of five, from validation owners."""
-    runs = line_set(dataset, "validation", _SNIPPET_LINES, seed=0)
+    runs = line_set(dataset, "validation", _RUN_LINES, seed=0)
     Random(0).shuffle(runs)
     return list(dict.fromkeys(line for run in runs for line in run.text.split("\n")))[:_LINES]
-
-
-def _median_seconds(work: Callable[[], object]) -> float:
-    times = []
-    for _ in range(_REPEATS):
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
-    return statistics.median(times)
