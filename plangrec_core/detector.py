@@ -21,7 +21,6 @@ from .results import Detection, LineDetection, Reason
 
 DEFAULT_TOP = 5
 
-_LINES_PER_PASS = 4096
 _BLANK = Detection(None, 0.0, Reason.TOO_SHORT, ())
 # A line leans to its input's language, but one that is 20 times likelier elsewhere stands out.
 _FOREIGN_LINE_PRIOR = 0.05
@@ -34,7 +33,7 @@ class Detector:
     It pickles as its arguments, and a worker process loads the model once however often it is sent.
 
     Args:
-        device: `cpu`, `cuda`, or `auto` for CUDA when it really loads.
+        device: `cpu`, `cuda`, or `auto` for CUDA once a job proves large, if it loads.
         model: a bundle's folder, instead of the shipped model.
         threads: how many CPU threads one call may use.
 
@@ -65,7 +64,7 @@ class Detector:
 
     @property
     def provider(self) -> str:
-        """The ONNX Runtime execution provider in use."""
+        """The ONNX Runtime execution provider that large batches now run on."""
         return self._model.provider
 
     @property
@@ -103,13 +102,9 @@ class Detector:
             raise ValueError("top must be at least 1")
         policy = self._policy(hints, only)
         detections: list[Detection] = []
-        for excerpts in _passes(map(self._model.extract, texts)):
-            filled = [excerpt for excerpt in excerpts if excerpt.lines]
-            judged: Iterator[Detection] = iter(())
-            if filled:
-                logits = self._model.judge_inputs([excerpt.lines for excerpt in filled])
-                judged = iter(policy.decide(policy.probabilities(logits), filled, top))
-            detections += [next(judged) if excerpt.lines else _BLANK for excerpt in excerpts]
+        remaining = map(self._model.extract, texts)
+        while judged := self._judge_some(remaining, policy, top):
+            detections += judged
         return detections
 
     def detect_lines(
@@ -146,6 +141,31 @@ class Detector:
         """Return the line model's raw view of trimmed lines: a column for each bundle label."""
         return self._model.judge_lines(lines)[0]
 
+    def _judge_some(self, excerpts: Iterator[Excerpt], policy: Policy, top: int) -> list[Detection]:
+        """Judge the next excerpts: so few that working memory does not grow with their number."""
+        limit = self._model.lines_per_pass
+        lines: list[str] = []
+        sizes: list[int] = []
+        transcripts: list[bool] = []
+        for own_lines, transcript in excerpts:
+            sizes.append(len(own_lines))
+            if own_lines:
+                lines += own_lines
+                transcripts.append(transcript)
+                if len(lines) >= limit:
+                    break
+        if not lines:
+            return [_BLANK] * len(sizes)
+        counts = np.fromiter(filter(None, sizes), np.intp, len(transcripts))
+        lengths = np.fromiter(map(len, lines), np.intp, len(lines))
+        characters = np.add.reduceat(lengths, counts.cumsum() - counts)
+        probabilities = policy.probabilities(self._model.judge_joined(lines, counts))
+        judged = policy.decide_all(probabilities, characters, transcripts, top)
+        if len(judged) == len(sizes):
+            return judged
+        filled = iter(judged)
+        return [next(filled) if size else _BLANK for size in sizes]
+
     def _policy(
         self, hints: LanguageIds, only: LanguageIds, threshold: float | None = None
     ) -> Policy:
@@ -162,16 +182,3 @@ def _restore(
     if tuple(sorted(detector.bundle.files.values())) != checksums:
         raise ModelError(f"model {detector.model_folder} is not the one that the sender loaded")
     return detector
-
-
-def _passes(excerpts: Iterable[Excerpt]) -> Iterator[list[Excerpt]]:
-    """Group excerpts so that working memory does not grow with their number."""
-    group: list[Excerpt] = []
-    lines = 0
-    for excerpt in excerpts:
-        group.append(excerpt)
-        lines += len(excerpt.lines)
-        if lines >= _LINES_PER_PASS:
-            yield group
-            group, lines = [], 0
-    yield group

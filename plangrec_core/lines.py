@@ -29,9 +29,12 @@ class Excerpt(NamedTuple):
     """The input is a session at a prompt, and `lines` holds only what was typed."""
 
 
+_new_tuple = tuple.__new__  # Calling Excerpt(...) takes twice as long.
+
+
 def with_lf_ends(text: str) -> str:
     """Turn CRLF and CR alone into LF."""
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 def split_lines(text: str) -> list[str]:
@@ -44,7 +47,7 @@ def trimmed_lines(text: str) -> list[str]:
     text = text[:MAX_CHARACTERS].replace("\ufeff", "")
     if "\x1b" in text:
         text = _COLOUR_CODE.sub("", text)
-    lines = [line.strip() for line in split_lines(text)]
+    lines = list(map(str.strip, split_lines(text)))
     return _without_line_numbers(lines) if len(lines) > 1 else lines
 
 
@@ -52,8 +55,10 @@ def extract(text: str) -> Excerpt:
     """Return a bounded sample of the text's distinct lines, in order."""
     # One plain line, the commonest input in bulk, needs none of the work below.
     line = text[:MAX_CHARACTERS].strip()
-    if line and line.isprintable() and not _PROMPT.match(line):
-        return Excerpt([line], False)
+    if line and line.isprintable():
+        marked = "$" in line or "@" in line or "~" in line or line[0] in ">I"
+        if not (marked and _PROMPT.match(line)):
+            return _new_tuple(Excerpt, ([line], False))
     lines = list(islice(filter(None, trimmed_lines(text)), MAX_LINES))
     typed = _typed_lines(lines)
     distinct = list(dict.fromkeys(typed or lines))

@@ -1,7 +1,6 @@
 """From a model's scores to an answer, or to the reason for giving none."""
 
 from collections.abc import Iterable, Sequence
-from itertools import repeat
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +10,7 @@ from .languages import OTHER, TEXT, by_name, describe
 from .lines import Excerpt
 from .meta_features import Floats
 from .model import softmax
-from .results import Candidate, Detection, Reason
+from .results import PARTS, Detection, Reason, build_detections
 
 MIN_CHARACTERS = 10
 """Below this, in all lines together, an input is too short to judge."""
@@ -20,6 +19,9 @@ HINT_ODDS = 4.0
 """How many times likelier a hint makes its language."""
 
 LanguageIds = Iterable[str] | str | None
+
+_REASONS = np.array([None, Reason.UNCERTAIN, Reason.NOT_CODE, Reason.TOO_SHORT], object)
+_NOT_CODE, _TOO_SHORT = 2, 3
 
 
 class Policy:
@@ -37,6 +39,9 @@ class Policy:
         self._offered = np.array(
             self._allowed or [column for column, label in enumerate(labels) if label != OTHER]
         )
+        self._names = [labels[column] for column in self._offered.tolist()]
+        self._answers = np.array([*labels, None], object)
+        self._is_text = np.array([label == TEXT for label in labels])
         self._supersets = [
             (column, labels.index(base))
             for column in self._offered.tolist()
@@ -66,32 +71,43 @@ class Policy:
         self, probabilities: Floats, excerpts: Sequence[Excerpt], top: int
     ) -> list[Detection]:
         """Give each input its answer and its `top` candidates."""
-        winners, confidences = self._best(probabilities)
-        offered = probabilities[:, self._offered]
-        ranks = np.argsort(-offered, axis=1)[:, :top]
-        names = np.array(self._labels, object)[self._offered[ranks]].ravel().tolist()
-        shares = _rounded(np.take_along_axis(offered, ranks, axis=1)).ravel().tolist()
-        # Calling Candidate(...) would run Python code for each: a tenth of the time for a line.
-        flat = map(tuple.__new__, repeat(Candidate), zip(names, shares, strict=True))
-        rankings = zip(*[flat] * ranks.shape[1], strict=True)
-        detections = []
-        for excerpt, winner, confidence, candidates in zip(
-            excerpts, winners.tolist(), _rounded(confidences).tolist(), rankings, strict=True
-        ):
-            label = self._labels[winner]
-            if sum(map(len, excerpt.lines)) < MIN_CHARACTERS:
-                reason = Reason.TOO_SHORT
-            elif label == TEXT and confidence > 0.5:
-                reason = Reason.NOT_CODE
-            elif label == TEXT or confidence < self._threshold:
-                reason = Reason.UNCERTAIN
-            else:
-                reason = None
-            language = None if reason else label
-            detections.append(
-                Detection(language, confidence, reason, candidates, excerpt.transcript)
-            )
-        return detections
+        characters = np.array([sum(map(len, excerpt.lines)) for excerpt in excerpts])
+        transcripts = [excerpt.transcript for excerpt in excerpts]
+        return self.decide_all(probabilities, characters, transcripts, top)
+
+    def decide_all(
+        self,
+        probabilities: Floats,
+        characters: NDArray[np.intp],
+        transcripts: Sequence[bool],
+        top: int,
+    ) -> list[Detection]:
+        """Do the same, given each input's number of characters and whether it is a transcript."""
+        winners, best = self._best(probabilities)
+        parts = _parts(best)
+        confidences = parts / PARTS
+        is_text = self._is_text[winners]
+        reasons = (is_text | (confidences < self._threshold)).astype(np.intp)
+        reasons[is_text & (confidences > 0.5)] = _NOT_CODE
+        reasons[characters < MIN_CHARACTERS] = _TOO_SHORT
+        winners[reasons > 0] = -1
+        return build_detections(
+            self._answers[winners].tolist(),
+            confidences.tolist(),
+            _REASONS[reasons].tolist(),
+            transcripts,
+            self._rankings(probabilities, top),
+            self._names,
+        )
+
+    def _rankings(self, probabilities: Floats, top: int) -> list[bytes]:
+        offered = probabilities.take(self._offered, axis=1)
+        places = (-offered).argsort(axis=1)[:, :top]
+        packed = np.empty((*places.shape, 2), np.uint16)
+        packed[:, :, 0] = places
+        packed[:, :, 1] = _parts(offered[np.arange(len(places))[:, None], places])
+        rankings: list[bytes] = packed.ravel().view(f"V{4 * places.shape[1]}").tolist()
+        return rankings
 
     def _best(self, probabilities: Floats) -> tuple[NDArray[np.intp], Floats]:
         """Return each input's best answer and the probability that it is right.
@@ -108,10 +124,11 @@ class Policy:
                 pooled[preferred, superset] += pooled[preferred, base]
                 pooled[preferred, base] = 0
                 doubtful &= ~preferred
-            pooled[doubtful, base] += own[doubtful]
-            pooled[doubtful, superset] = 0
-        offered = pooled[:, self._offered]
-        return self._offered[offered.argmax(axis=1)], offered.max(axis=1)
+            moved = own * doubtful
+            pooled[:, base] += moved
+            pooled[:, superset] -= moved
+        offered = pooled.take(self._offered, axis=1)
+        return self._offered[offered.argmax(axis=1)], np.maximum.reduce(offered, axis=1)
 
     def _columns(self, names: Iterable[str] | str) -> list[int]:
         columns = set()
@@ -125,5 +142,7 @@ class Policy:
         return sorted(columns)
 
 
-def _rounded(probabilities: Floats) -> NDArray[np.float64]:
-    return probabilities.astype(np.float64).round(4).clip(max=1)
+def _parts(probabilities: Floats) -> NDArray[np.float64]:
+    # A sum of probabilities can pass one only by far less than half a part.
+    parts: NDArray[np.float64] = np.rint(probabilities.astype(np.float64) * PARTS)
+    return parts

@@ -1,7 +1,10 @@
 """The `plangrec` command group."""
 
+import atexit
+import gc
 import importlib
 import io
+import os
 import sys
 from typing import Any
 
@@ -13,9 +16,18 @@ from .common import EXIT_ERROR, report
 
 # Each is the like-named function of the like-named module, imported only when it is run.
 _COMMANDS = ("detect", "fences", "scan", "serve", "desktop", "languages", "info")
+# More than the imports make, none of which is garbage.
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 class _Commands(click.Group):
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        """Run as the process's program, without start-up and exit work that it has no use for."""
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy would start one for each core.
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+        atexit.register(gc.freeze)
+        return super().__call__(*args, **kwargs)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_COMMANDS)
 
