@@ -30,6 +30,7 @@ _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 @click.option("--tree", type=_FOLDER, help="Take files from this folder.")
 @click.option("--files", type=click.IntRange(1), default=5000, help="How many files to scan.")
 @click.option("--repeats", type=click.IntRange(1), default=3, help="Runs behind each median.")
+@click.option("--peers/--no-peers", default=True, help="Measure Magika and Guesslang too.")
 def benchmark(
     rows: tuple[str, ...],
     model: Path | None,
@@ -38,6 +39,7 @@ def benchmark(
     tree: Path | None,
     files: int,
     repeats: int,
+    peers: bool,
 ) -> None:
     """Measure speed and memory beside the peers: the rows named, or all of them.
 
@@ -55,6 +57,7 @@ def benchmark(
             files,
             repeats,
             Path(scratch),
+            peers,
         )
         for row in dict.fromkeys(rows or ROWS):
             for line in ROWS[row](bench):

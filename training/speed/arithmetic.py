@@ -36,11 +36,11 @@ def flops_per_line(folder: Path, lines: Sequence[str]) -> tuple[float, float]:
     bundle = Bundle.load(folder)
     # One line to a batch: padding is waste, not work that the model needs.
     batches, _ = ENCODERS[bundle.components.encoder](lines, 1)
-    line = count_flops(bundle.read_graph(folder, LINE_MODEL_FILE), (feed for _, feed in batches))
-    return line / len(lines), count_flops(bundle.read_graph(folder, META_MODEL_FILE), None)
+    line = count_flops(folder / LINE_MODEL_FILE, (feed for _, feed in batches))
+    return line / len(lines), count_flops(folder / META_MODEL_FILE, None)
 
 
-def count_flops(graph: bytes, feeds: Iterable[dict[str, Any]] | None) -> int:
+def count_flops(graph: Path, feeds: Iterable[dict[str, Any]] | None) -> int:
     """Run a graph under the profiler, and count the operations of its matrix products.
 
     Without feeds it runs once, on a batch of one row of zeros.

@@ -36,6 +36,7 @@ class Bench:
     file_count: int
     repeats: int
     scratch: Path
+    with_peers: bool = True
 
     @cached_property
     def lines(self) -> list[str]:
@@ -68,24 +69,21 @@ class Bench:
 
 
 def scan(bench: Bench, device: Device = "cpu") -> Iterator[str]:
-    """A scan against Magika's native command, taking turns."""
+    """A scan against Magika's native command, which takes long enough for one run to do."""
     folder, files = bench.tree
-    magika = shutil.which("magika", path=_SCRIPTS) if device == "cpu" else None
-    ours, theirs = [], []
     with on_cores(2) as cores:
-        for _ in range(bench.repeats):
-            ours.append(bench.scan(folder, device))
-            if magika:
-                theirs.append(time_process([magika, "-r", str(folder)])[0])
-    own, judged = median(timing for timing, _ in ours), ours[0][1]
-    yield f"scan of {files:,} files, whole process, {cores}, {device}"
-    yield f"  PLangRec: {_rate(judged, 'files', own)}; {judged:,} judged by content"
-    if theirs:
-        other = median(theirs)
-        yield f"  magika -r: {_rate(files, 'files', other)}"
-        yield _faster("Magika", other, own, 15, judged / files)
-    elif device == "cpu":
-        yield "  Magika is not installed; run: pip install magika"
+        yield f"scan of {files:,} files, whole process, {cores}, {device}"
+        runs = [bench.scan(folder, device) for _ in range(bench.repeats)]
+        own, judged = median(timing for timing, _ in runs), runs[0][1]
+        yield f"  PLangRec: {_rate(judged, 'files', own)}; {judged:,} judged by content"
+        if not bench.with_peers or device != "cpu":
+            return
+        if magika := shutil.which("magika", path=_SCRIPTS):
+            other, _ = time_process([magika, "-r", str(folder)])
+            yield f"  magika -r, one run: {_rate(files, 'files', other)}"
+            yield _faster("Magika", other, own, 15, judged / files)
+        else:
+            yield "  Magika is not installed; run: pip install magika"
 
 
 def snippet(bench: Bench, device: Device = "cpu") -> Iterator[str]:
@@ -97,7 +95,9 @@ def snippet(bench: Bench, device: Device = "cpu") -> Iterator[str]:
         detect = Detector(device, bench.model).detect
         own = _warm([time_call(partial(detect, text)) for text in texts])
         yield f"  PLangRec: {_milliseconds(own)} {_target('under 1 ms', own.clock < 1e-3)}"
-        for name, time_each in _SNIPPET_PEERS.items() if device == "cpu" else ():
+        for name, time_each in (
+            _SNIPPET_PEERS.items() if bench.with_peers and device == "cpu" else ()
+        ):
             try:
                 other = _warm(time_each(texts))
             except peers.MissingPeerError as error:
