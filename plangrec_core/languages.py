@@ -4,7 +4,7 @@ import re
 import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 TEXT = "text"
 """Prose, logs and output: a candidate, but never given as a language."""
@@ -54,14 +54,19 @@ class Language:
     shared_extensions: Mapping[str, str] = field(default_factory=dict)
     """Extensions that unknown languages use too, each with a pattern found in their files.
     An empty pattern says that they can look like anything."""
-    proof: str | None = None
-    """A pattern that, found in a file named as this language, shows the name to be right."""
+    proof: Sequence[str] = ()
+    """Patterns for the start of a trimmed line that hardly any unrelated language has."""
+    opening: str | None = None
+    """A pattern for the start of a file, which counts as such a line does."""
+    marks: Sequence[str] = ()
+    """Patterns found in many of its trimmed lines, and perhaps in other languages' too."""
     requires: str | None = None
     """A pattern without which no file is said to be in this language against its name."""
     signature: str | None = None
     """A pattern with which only files in this language begin."""
-    decisive: str | None = None
-    """A verbose pattern for the start of a trimmed line that the extended language cannot hold."""
+    decisive: Sequence[str] = ()
+    """Patterns that the extended language cannot hold outside comments and strings.
+    Whole files are searched, so each begins with a literal; a line feed precedes every line."""
     not_decisive: str | None = None
     """A pattern for files of the extended language that may hold such lines all the same."""
 
@@ -105,9 +110,11 @@ def by_name(name: str) -> Language | None:
 
 def by_path(path: str) -> list[Language]:
     """Return the languages that a file's name, or else its extension, stands for."""
-    file = PurePosixPath(path.lower())
-    named = _BY_FILENAME.get(file.name)
-    return [named] if named else list(_BY_EXTENSION.get(file.suffix, ()))
+    name = path.rpartition("/")[2].lower()
+    if named := _BY_FILENAME.get(name):
+        return [named]
+    stem, _, extension = name.rpartition(".")
+    return list(_BY_EXTENSION.get("." + extension, ())) if stem else []
 
 
 def by_shebang(text: str) -> Language | None:

@@ -12,7 +12,7 @@ from tqdm import tqdm
 
 from plangrec_core import LANGUAGES, Detector
 from plangrec_core.languages import family_of
-from plangrec_core.scan import Entry, Finding, Rules, Selector, scan
+from plangrec_core.scan import Entry, Finding, Selector, scan
 from plangrec_core.scan.excuses import is_related
 from plangrec_core.scan.subjects import Subject, prepare
 
@@ -55,7 +55,10 @@ def renamed_entries(entries: list[Entry]) -> Iterator[tuple[str, Entry]]:
         if provisional is None or taken[provisional] >= _RENAMED_PER_LANGUAGE:
             continue
         subject = prepare(entry)
-        if not isinstance(subject, Subject) or len(subject.opening) < _MIN_CODE_LINES:
+        if (
+            not isinstance(subject, Subject)
+            or len(subject.opening(_MIN_CODE_LINES)) < _MIN_CODE_LINES
+        ):
             continue
         language = label_by_content(provisional, subject.text)
         if language is None or language not in subject.expected:
@@ -68,7 +71,7 @@ def renamed_entries(entries: list[Entry]) -> Iterator[tuple[str, Entry]]:
         ]
         extension = targets[stable_hash(entry.path) % len(targets)]
         path = f"{entry.path}/renamed{extension}"
-        yield language, replace(entry, path=path, rules=Rules())
+        yield language, Entry(path, entry.read)
 
 
 def _sharing(extension: str) -> tuple[str, ...]:

@@ -1,19 +1,20 @@
 """`plangrec scan`."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
-from tqdm import tqdm
 
-import plangrec_core.scan
-from plangrec_core import Detector
-from plangrec_core.devices import Device
-from plangrec_core.scan import Report, formats
+import plangrec_core
+from plangrec_core.scan import Entry, Report, formats, scan_in_parallel
 from plangrec_core.scan.disk import Naming, disk_entries
 
 from .common import EXIT_ERROR, EXIT_FINDINGS, device_option, model_option, report
+
+if TYPE_CHECKING:
+    from plangrec_core.devices import Device
 
 # A terminal follows paths from the working folder, and GitHub from the top of the checkout.
 _FORMATS: dict[str, tuple[Callable[[Report], str], Naming]] = {
@@ -23,6 +24,7 @@ _FORMATS: dict[str, tuple[Callable[[Report], str], Naming]] = {
     "github": (formats.as_annotations, "repository"),
 }
 _SECONDS_BEFORE_PROGRESS = 1
+_MOST_JOBS = 32
 
 
 @click.command()
@@ -41,13 +43,20 @@ _SECONDS_BEFORE_PROGRESS = 1
     metavar="P",
     help="Report no finding below this, whatever the settings say.",
 )
+@click.option(
+    "--jobs",
+    type=click.IntRange(1, _MOST_JOBS),
+    metavar="N",
+    help="How many processes read files.  [default: one for each core, up to 6]",
+)
 @device_option
 @model_option
 def scan(
     paths: tuple[Path, ...],
     format_name: str,
     min_confidence: float | None,
-    device: Device,
+    jobs: int | None,
+    device: "Device",
     model: Path | None,
 ) -> None:
     """Find files whose content does not match their extension, in PATHS or the current folder.
@@ -55,18 +64,20 @@ def scan(
     Exits with 0 when clean, 1 on findings, 2 on an error.
     """
     render, naming = _FORMATS[format_name]
-    detector = Detector(device, model)
     entries = disk_entries(paths or [Path()], naming, min_confidence)
-    with tqdm(
-        # A bar needs the total, which is worth listing the files first only if someone watches.
-        list(entries) if sys.stderr.isatty() else entries,
-        unit=" files",
-        delay=_SECONDS_BEFORE_PROGRESS,
-        leave=False,
-        disable=None,
-    ) as progress:
-        outcome = plangrec_core.scan.scan(progress, detector)
+    outcome = scan_in_parallel(
+        _with_progress(entries) if sys.stderr.isatty() else entries,
+        lambda: plangrec_core.Detector(device, model),
+        jobs,
+    )
     click.echo(render(outcome))
     for error in outcome.errors:
         report(error)
     sys.exit(EXIT_ERROR if outcome.errors else EXIT_FINDINGS if outcome.findings else 0)
+
+
+def _with_progress(entries: Iterable[Entry]) -> Iterable[Entry]:
+    from tqdm import tqdm
+
+    # A bar needs the total, which is worth listing the files first only if someone watches.
+    return tqdm(list(entries), unit=" files", delay=_SECONDS_BEFORE_PROGRESS, leave=False)

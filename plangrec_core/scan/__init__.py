@@ -2,7 +2,7 @@
 
 from .entries import Entry, Rules, Skip
 from .report import Finding, Report
-from .scanner import scan
+from .scanner import scan, scan_in_parallel
 from .selection import Selector
 
-__all__ = ["Entry", "Finding", "Report", "Rules", "Selector", "Skip", "scan"]
+__all__ = ["Entry", "Finding", "Report", "Rules", "Selector", "Skip", "scan", "scan_in_parallel"]

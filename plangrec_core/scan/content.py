@@ -9,6 +9,8 @@ _HEADER_CHARACTERS = 1500
 _MINIFIED_MEAN_LINE = 250
 
 _LFS_POINTER = "version https://git-lfs.github.com/spec/"
+# Quick to search for, as it begins with a literal.
+_MENTION = re.compile(r":(?<=(?i:plangrec:))")
 _IGNORE_COMMENT = re.compile(
     r"(?:(?:^|\s)(?:[#/*;%!'<(@:{-]{1,5}|@?rem|\[//\]: # \()|^)[ \t]{0,20}plangrec: ?ignore\b",
     re.IGNORECASE | re.MULTILINE,
@@ -28,7 +30,7 @@ def is_markdown(entry: Entry) -> bool:
 
 def has_ignore_comment(text: str) -> bool:
     """Tell whether a comment, in any language's syntax, says `plangrec: ignore`."""
-    return "plangrec:" in text.lower() and bool(_IGNORE_COMMENT.search(text))
+    return bool(_MENTION.search(text) and _IGNORE_COMMENT.search(text))
 
 
 def skip_reason(text: str, hand_written: bool) -> Skip | None:

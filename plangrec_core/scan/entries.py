@@ -1,8 +1,8 @@
 """What a source of files hands to the scanner."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
 
 from .settings import DEFAULT_MIN_CONFIDENCE
 
@@ -24,8 +24,7 @@ class Skip(StrEnum):
     VENDORED = "vendored"
 
 
-@dataclass(frozen=True, slots=True)
-class Rules:
+class Rules(NamedTuple):
     """What a file's place, its settings and its attributes say about it."""
 
     skip: Skip | None = None
@@ -38,8 +37,7 @@ class Rules:
     min_confidence: float = DEFAULT_MIN_CONFIDENCE
 
 
-@dataclass(frozen=True, slots=True)
-class Entry:
+class Entry(NamedTuple):
     """One file."""
 
     path: str

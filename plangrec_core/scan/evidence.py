@@ -1,17 +1,17 @@
 """The three grounds for a finding: a signature, foreign lines throughout, or decisive lines."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 
 import numpy as np
 
 from ..detector import Detector
-from ..languages import LANGUAGES, TEXT, describe, family_of
+from ..languages import TEXT, by_shebang, describe, family_of
 from ..meta_features import Floats
 from ..results import Detection
 from ..valid_lines import MIN_VALID_LENGTH
 from .excuses import (
-    accepted_languages,
     is_embedded,
     is_excused,
     is_related,
@@ -19,6 +19,7 @@ from .excuses import (
 )
 from .report import Evidence, Finding
 from .subjects import MIN_VALID_LINES, Subject, code_lines
+from .syntax import family, is_decisive, is_marked, is_proven, relatives, supersets
 
 _WEIGHED_LINES = 128
 _SHOWN_LINES = 3
@@ -36,13 +37,11 @@ _UNLIKELY = 0.05
 _STRAY_EVIDENCE_SHARE = 0.1
 _NUMBER_ROW = re.compile(r"[\[({ ]*-?\d[\w.+-]*,")
 
+_MIN_FOREIGN_LINES = 3
+_FOREIGN_TO_OWN = 3
+
 _MIN_DECISIVE_LINES = 2
-_DECISIVE_CHARACTERS = 200
-_SUPERSETS = [
-    (row, row.extends, re.compile(row.decisive, re.VERBOSE))
-    for row in LANGUAGES.values()
-    if row.decisive and row.extends
-]
+_ONE_LINE_STRING_OR_COMMENT = re.compile(r"""(["'`]).{0,200}?\1|/[/*].*""")
 
 _Lines = list[tuple[int, str]]
 
@@ -67,10 +66,14 @@ def foreign_finding(subject: Subject, whole: Detection, detector: Detector) -> F
     detected = whole.language or next((id_ for id_, _ in whole.candidates if id_ != TEXT), None)
     if not detected or is_related(detected, expected) or is_excused(subject, detected):
         return None
+    if is_proven(subject.text, relatives(expected)):
+        return None
     lines = _telling_lines(subject, detected)
     texts = [text for _, text in lines]
     is_short = np.array([len(text) < MIN_VALID_LENGTH for text in texts], bool)
     if (~is_short).sum() < MIN_VALID_LINES:
+        return None
+    if not _syntax_agrees(subject, texts, detected):
         return None
     views = (whole, detector.detect("\n".join(texts), top=len(detector.languages)))
     confidence = max(family_share(view, [detected]) for view in views)
@@ -97,20 +100,15 @@ def foreign_finding(subject: Subject, whole: Detection, detector: Detector) -> F
 
 def superset_finding(subject: Subject, detector: Detector) -> Finding | None:
     """Accuse a file with lines that its language cannot hold and one that extends it can."""
-    for row, base, pattern in _SUPERSETS:
-        if base not in subject.expected or row.id in accepted_languages(subject.expected):
-            continue
-        text = subject.text
-        if not any(
-            pattern.match(line.strip(), 0, _DECISIVE_CHARACTERS) for line in text.split("\n")
-        ):
-            continue
+    text = subject.text
+    for row in map(describe, supersets(subject.expected)):
+        base = str(row.extends)
         if (row.not_decisive and re.search(row.not_decisive, text)) or is_excused(subject, row.id):
             continue
         lines = _sample(
             item
             for item in code_lines(text, base)
-            if pattern.match(item[1], 0, _DECISIVE_CHARACTERS)
+            if is_decisive(_ONE_LINE_STRING_OR_COMMENT.sub('""', item[1][:200]), row.id)
         )
         if len(lines) < _MIN_DECISIVE_LINES:
             continue
@@ -119,6 +117,16 @@ def superset_finding(subject: Subject, detector: Detector) -> Finding | None:
         if confidence >= subject.entry.rules.min_confidence:
             return _finding(subject, row.id, confidence, lines[:_SHOWN_LINES])
     return None
+
+
+def _syntax_agrees(subject: Subject, lines: list[str], detected: str) -> bool:
+    """Tell whether the lines have syntax of the detected language that the declared one lacks."""
+    theirs, ours = family(detected), relatives(subject.expected)
+    if is_proven("\n".join(lines), theirs) or getattr(by_shebang(subject.text), "id", "") in theirs:
+        return True
+    marks = Counter((is_marked(line, theirs), is_marked(line, ours)) for line in lines)
+    foreign, own = marks[True, False], marks[False, True]
+    return foreign >= max(_MIN_FOREIGN_LINES, _FOREIGN_TO_OWN * own)
 
 
 def _telling_lines(subject: Subject, detected: str) -> _Lines:

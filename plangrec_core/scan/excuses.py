@@ -4,6 +4,7 @@ import re
 
 from ..languages import by_shebang, describe, family_of
 from .subjects import Subject
+from .syntax import relatives
 
 _HEADER_CHARACTERS = 2000
 # A script that hands itself to another interpreter is in two languages on purpose.
@@ -14,16 +15,9 @@ _TEMPLATE = re.compile(
 )
 
 
-def accepted_languages(expected: tuple[str, ...]) -> set[str]:
-    """Return the languages in which a whole file may be written under a name."""
-    rows = [describe(language) for language in expected]
-    bases = {row.extends for row in rows if row.extends}
-    return {*expected, *bases, *(other for row in rows for other in row.accepts)}
-
-
 def is_related(language: str, expected: tuple[str, ...]) -> bool:
     """Tell whether only decisive lines, and not the model, can tell a language from these."""
-    return family_of(language) in map(family_of, accepted_languages(expected))
+    return language in relatives(expected)
 
 
 def may_be_unknown_language(subject: Subject) -> bool:
@@ -59,12 +53,7 @@ def is_excused(subject: Subject, detected: str) -> bool:
     required = describe(detected).requires
     if required and not re.search(required, text, re.MULTILINE):
         return True
-    proofs = (describe(language).proof for language in subject.expected)
-    return (
-        any(proof and re.search(proof, text, re.MULTILINE) for proof in proofs)
-        or may_be_unknown_language(subject)
-        or _may_be_template(subject, detected)
-    )
+    return may_be_unknown_language(subject) or _may_be_template(subject, detected)
 
 
 def _may_be_template(subject: Subject, detected: str) -> bool:

@@ -1,43 +1,98 @@
 """Entries in, a report out, a batch at a time."""
 
-from collections.abc import Iterable
+import os
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
+from typing import TYPE_CHECKING
 
-from ..detector import Detector
 from .entries import Entry, Skip
 from .report import Identified, Report
-from .subjects import Subject, prepare
-from .verdicts import judge
+from .screening import Open, Screened, Settled, Unreadable, screen
+from .subjects import expected_languages
 
-_FILES_PER_BATCH = 128
+if TYPE_CHECKING:
+    from ..detector import Detector
+
+_FILES_PER_BATCH = 256
+_BATCHES_WORTH_WORKERS = 3
+# More would only wait for the one process that lists the files and runs the model.
+_MOST_WORKERS = 6
 
 
-def scan(entries: Iterable[Entry], detector: Detector) -> Report:
+def scan(entries: Iterable[Entry], detector: "Detector") -> Report:
     """Judge every entry. One that cannot be read is listed in the report's errors."""
+    return scan_in_parallel(entries, lambda: detector, jobs=1)
+
+
+def scan_in_parallel(
+    entries: Iterable[Entry], load_detector: Callable[[], "Detector"], jobs: int | None = None
+) -> Report:
+    """Return the same report as `scan`, for entries that can be pickled.
+
+    Args:
+        entries: the files.
+        load_detector: called once, while other processes are already reading.
+        jobs: how many processes read files; by default, one for each core.
+    """
     report = Report()
-    batch: list[Subject] = []
-    for entry in entries:
-        try:
-            subject = prepare(entry)
-        except OSError as error:
-            report.errors.append(f"{entry.path}: {error.strerror or error}")
-            continue
-        if isinstance(subject, Skip):
-            report.skipped[subject] += 1
-            continue
-        batch.append(subject)
-        if len(batch) == _FILES_PER_BATCH:
-            _record(batch, detector, report)
-            batch = []
-    _record(batch, detector, report)
+    batches = _batches(entries, report)
+    first = list(islice(batches, _BATCHES_WORTH_WORKERS))
+    batches = chain(first, batches)
+    jobs = jobs or min(_cores(), _MOST_WORKERS)
+    if jobs == 1 or len(first) < _BATCHES_WORTH_WORKERS:
+        _conclude(((batch, screen(batch)) for batch in batches), load_detector(), report)
+    else:
+        from .workers import screened_by_workers
+
+        with screened_by_workers(batches, jobs) as screened:
+            _conclude(screened, load_detector(), report)
     return report
 
 
-def _record(batch: list[Subject], detector: Detector, report: Report) -> None:
-    report.files_scanned += len(batch)
-    for subject, (language, finding) in zip(batch, judge(batch, detector), strict=True):
-        if finding:
-            report.findings.append(finding)
-        if language:
-            report.languages[language] += 1
-            if not subject.expected:
-                report.identified.append(Identified(subject.entry.path, language))
+def _cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def _batches(entries: Iterable[Entry], report: Report) -> Iterator[list[Entry]]:
+    """Group the entries that have to be read, and count the others."""
+    batch = []
+    for entry in entries:
+        if isinstance(reason := expected_languages(entry), Skip):
+            report.skipped[reason] += 1
+            continue
+        batch.append(entry)
+        if len(batch) == _FILES_PER_BATCH:
+            yield batch
+            batch = []
+    if batch:
+        yield batch
+
+
+def _conclude(
+    batches: Iterable[tuple[list[Entry], list[Screened]]], detector: "Detector", report: Report
+) -> None:
+    # It needs numpy, which workers must not pay for when they import this package.
+    from .verdicts import judge
+
+    for entries, outcomes in batches:
+        files = list(zip(entries, outcomes, strict=True))
+        verdicts = judge(
+            [(entry, file) for entry, file in files if isinstance(file, Open)], detector
+        )
+        for entry, screened in files:
+            outcome = next(verdicts) if isinstance(screened, Open) else screened
+            if isinstance(outcome, Skip):
+                report.skipped[outcome] += 1
+            elif isinstance(outcome, Unreadable):
+                report.errors.append(f"{entry.path}: {outcome.cause}")
+            else:
+                report.files_scanned += 1
+                if not isinstance(outcome, Settled):
+                    report.findings.append(outcome)
+                    report.languages[outcome.detected] += 1
+                elif outcome.language:
+                    report.languages[outcome.language] += 1
+                    if not expected_languages(entry):
+                        report.identified.append(Identified(entry.path, outcome.language))

@@ -17,11 +17,11 @@ RULE_FILES = (OWN_FILE, PYPROJECT, ATTRIBUTES_FILE)
 MAX_DEPTH = 200
 
 _VENDORED = re.compile(
-    r"(?:^|/)(?:node_modules|bower_components|_?vendor(?:s|ed)?|(?:third|3rd)[_-]?party|extern"
+    r"/(?:node_modules|bower_components|_?vendor(?:s|ed)?|(?:third|3rd)[_-]?party|extern"
     r"|externals?|deps|pods|carthage|site-packages|\.?venv|\.tox|\.yarn)/"
 )
 _GENERATED = re.compile(
-    r"(?:^|/)(?:dist|generated|__generated__|__pycache__)/"
+    r"/(?:dist|generated|__generated__|__pycache__)/"
     r"|(?:\.(?:designer|generated|pb|g|freezed)|_pb2|-lock)\.\w+$"
 )
 _MINIFIED = re.compile(r"[.-]min\.(?:m?js|css)$")
@@ -31,6 +31,10 @@ def check_depth(path: str) -> None:
     """Refuse a path that is nested past the limit."""
     if path.count("/") > MAX_DEPTH:
         raise InputError(f"{path}: folders are nested more than {MAX_DEPTH} deep")
+
+
+def _holds(attribute: str | None, usual: re.Pattern[str], path: str) -> bool:
+    return bool(usual.search(path)) if attribute is None else attribute != "false"
 
 
 class _Folder(NamedTuple):
@@ -60,17 +64,12 @@ class Selector:
         check_depth(path)
         settings, lines = self._folder(path[: path.rfind("/") + 1])
         attributes = attributes_of(path, lines)
-        own_part = path[start:].lower()
-
-        def holds(name: str, usual: re.Pattern[str]) -> bool:
-            value = attributes.get(name)
-            return bool(usual.search(own_part)) if value is None else value != "false"
-
+        own_part = "/" + path[start:].lower()
         if settings.excludes(path):
             return Rules(Skip.EXCLUDED)
-        if holds("vendored", _VENDORED):
+        if _holds(attributes.get("vendored"), _VENDORED, own_part):
             return Rules(Skip.VENDORED)
-        if holds("generated", _GENERATED):
+        if _holds(attributes.get("generated"), _GENERATED, own_part):
             return Rules(Skip.GENERATED)
         if _MINIFIED.search(own_part):
             return Rules(Skip.MINIFIED)

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
+from functools import cache
+from itertools import islice, tee
+from operator import itemgetter
 
 from ..errors import InputError
 from ..languages import LANGUAGES, TEXT, by_path, describe
@@ -18,7 +20,7 @@ READ_BYTES = 2 * READ_CHARACTERS + 2
 """Two bytes a character, so that a UTF-16 file shows as much of itself as a UTF-8 one."""
 MIN_VALID_LINES = 5
 
-_OPENING_LINES = 24
+_LINE = re.compile(".+")
 _SIGNATURES = {row.id: re.compile(row.signature) for row in LANGUAGES.values() if row.signature}
 
 
@@ -31,8 +33,6 @@ class Subject:
     """Empty for a file without an extension."""
     text: str
     """With LF line ends."""
-    opening: list[str]
-    """Its first few valid lines."""
     signed: str | None
     """The language whose signature it begins with."""
 
@@ -40,6 +40,19 @@ class Subject:
     def extension(self) -> str:
         """In lower case, with its dot."""
         return "." + self.entry.path.rpartition(".")[2].lower()
+
+    def opening(self, count: int) -> list[str]:
+        """Return its first valid lines."""
+        language = self.expected[0] if self.expected else TEXT
+        preamble = _preamble(language).match(self.text)
+        found = _LINE.finditer(self.text, preamble.end() if preamble else 0)
+        lines, classified = tee(map(str.strip, map(itemgetter(0), found)))
+        valid = (
+            line
+            for line, kind in zip(lines, classify_lines(classified, language), strict=True)
+            if kind is LineKind.CODE and len(line) >= MIN_VALID_LENGTH
+        )
+        return list(islice(valid, count))
 
 
 def prepare(entry: Entry) -> Subject | Skip:
@@ -56,33 +69,38 @@ def prepare(entry: Entry) -> Subject | Skip:
         return skip
     start = text[:500].lstrip()
     signed = next((id_ for id_, pattern in _SIGNATURES.items() if pattern.match(start)), None)
-    lines = code_lines(text, expected[0] if expected else TEXT)
-    valid = (line for _, line in lines if len(line) >= MIN_VALID_LENGTH)
-    opening = list(islice(valid, _OPENING_LINES))
+    subject = Subject(entry, expected, text, signed)
     # An error page saved under a download's name is often short, or all on one line.
     if not signed or signed in expected or not expected:
         if is_minified(text):
             return Skip.MINIFIED
-        if len(opening) < MIN_VALID_LINES:
+        if len(subject.opening(MIN_VALID_LINES)) < MIN_VALID_LINES:
             return Skip.TOO_LITTLE_CODE
-    return Subject(entry, expected, text, opening, signed)
+    return subject
 
 
 def expected_languages(entry: Entry) -> tuple[str, ...] | Skip:
     """Return what an entry's name and rules stand for, or why it need not be read."""
-    if entry.rules.skip:
-        return entry.rules.skip
-    name = entry.path.rpartition("/")[2]
-    expected = entry.rules.languages
-    if expected is None and (expected := tuple(row.id for row in by_path(name))):
+    rules, name = entry.rules, entry.path.rpartition("/")[2]
+    if rules.skip:
+        return rules.skip
+    if rules.languages is None and (rows := by_path(name)):
         # Dockerfile.go builds a Go program, and is none.
-        expected += tuple(row.id for row in by_path(name.partition(".")[0]))
-    attributed = entry.rules.attributed
+        expected = tuple([row.id for row in rows + by_path(name.partition(".")[0])])
+    else:
+        expected = rules.languages or ()
+    return _with_attribute(expected, rules.attributed, "." in name)
+
+
+@cache
+def _with_attribute(
+    expected: tuple[str, ...], attributed: str | None, has_extension: bool
+) -> tuple[str, ...] | Skip:
     if any(describe(id_).prose for id_ in (*expected, attributed) if id_):
         return Skip.PROSE
     if not expected:
         # Many set the attribute on every file to steer GitHub's statistics, so it accuses none.
-        return () if attributed or "." not in name else Skip.UNKNOWN_EXTENSION
+        return () if attributed or not has_extension else Skip.UNKNOWN_EXTENSION
     return tuple(dict.fromkeys((*expected, attributed) if attributed else expected))
 
 
@@ -93,3 +111,17 @@ def code_lines(text: str, language: str) -> Iterator[tuple[int, str]]:
     for number, (line, kind) in enumerate(zip(lines, kinds, strict=True), 1):
         if kind is LineKind.CODE and (trimmed := line.strip()):
             yield number, trimmed
+
+
+@cache
+def _preamble(language: str) -> re.Pattern[str]:
+    """Match the comments that open a file: a licence is too long to go through line by line."""
+    row = describe(language)
+    comments = [
+        *(
+            rf"(?>{re.escape(opener)}(?s:.*?){re.escape(end)})"
+            for opener, end in row.block_comments
+        ),
+        *(re.escape(marker) + ".*" for marker in row.line_comments),
+    ]
+    return re.compile(rf"(?:\s*+(?:{'|'.join(comments)})[ \t]*\n)*+")

@@ -7,11 +7,9 @@ from plangrec_apps.cli.main import main
 
 
 @pytest.fixture
-def run(tmp_path, monkeypatch, detector):
-    """Runs the command in an empty folder, with the model loaded once."""
+def run(tmp_path, monkeypatch):
+    """Runs the command in an empty folder."""
     monkeypatch.chdir(tmp_path)
-    for command in ("scan", "fences"):
-        monkeypatch.setattr(f"plangrec_apps.cli.{command}.Detector", lambda *_: detector)
     return lambda *arguments: CliRunner().invoke(main, arguments, catch_exceptions=False)
 
 

@@ -10,5 +10,13 @@ def test_scan_fields_are_well_formed(row):
     assert set(row.accepts) <= set(LANGUAGES)
     assert set(row.shared_extensions) <= set(row.extensions)
     assert not row.decisive or row.extends
-    for pattern in (row.proof, row.requires, row.signature, row.not_decisive):
+    for pattern in (
+        *row.proof,
+        *row.marks,
+        *row.decisive,
+        row.opening,
+        row.requires,
+        row.signature,
+        row.not_decisive,
+    ):
         assert not pattern or not re.search(pattern, "")
