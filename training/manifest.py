@@ -2,10 +2,13 @@
 
 import csv
 import hashlib
+import io
 import re
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from pathlib import Path
 from typing import Literal
+
+import webencodings
 
 from plangrec_core import InputError
 
@@ -18,6 +21,7 @@ SPLITS: tuple[Split, ...] = ("train", "validation", "test")
 # Changing it would move test owners into training and void every published figure.
 _SPLIT_SALT = "owners-2826"
 _HELD_OUT_PERCENT = 12
+_COLUMNS = ("repository", "commit", "licence", "extra_paths")
 _NAME = re.compile(r"[A-Za-z0-9][\w-]*/[\w.-]+")
 
 
@@ -62,15 +66,39 @@ def stable_hash(text: str) -> int:
 
 def read_manifest(path: Path) -> list[Repository]:
     """Read a tab-separated manifest, or raise InputError."""
-    with path.open(encoding="utf-8-sig", newline="") as stream:
-        rows = list(csv.DictReader(stream, delimiter="\t", restval=""))
-    repositories = []
-    for number, row in enumerate(rows, 2):
-        name, commit, licence = (row.get(key, "") for key in ("repository", "commit", "licence"))
-        if not (_NAME.fullmatch(name) and re.fullmatch(r"[0-9a-f]{40}", commit) and licence):
-            raise InputError(f"{path}:{number}: needs a repository, a full commit id and a licence")
-        repositories.append(Repository(name, commit, licence, row.get("extra_paths", "")))
-    return repositories
+    reader = _reader(webencodings.decode(path.read_bytes(), "utf-8")[0], path)
+    return [
+        _checked(Repository(*(row.get(key, "").strip() for key in _COLUMNS)), path, reader.line_num)
+        for row in reader
+        if any(row.get(key, "").strip() for key in _COLUMNS)
+    ]
+
+
+def append_to_manifest(path: Path, repository: Repository) -> None:
+    """Add a row in the file's own encoding, line ends and order of columns; or start the file."""
+    with path.open("a+b") as stream:
+        stream.seek(0)
+        text, encoding = webencodings.decode(stream.read(), "utf-8")
+        end = "\r\n" if "\r\n" in text else "\n"
+        cells = dict(zip(_COLUMNS, astuple(_checked(repository, path, "new row")), strict=True))
+        row = "\t".join(cells.get(key, "") for key in _reader(text, path).fieldnames or _COLUMNS)
+        header = "" if text else "\t".join(_COLUMNS)
+        start = "" if text.endswith(("\n", "\r")) else end
+        stream.write(webencodings.encode(header + start + row.rstrip("\t") + end, encoding))
+
+
+def _reader(text: str, path: Path) -> "csv.DictReader[str]":
+    reader = csv.DictReader(io.StringIO(text, newline=None), delimiter="\t", restval="")
+    reader.fieldnames = [name.strip().lower() for name in reader.fieldnames or ()]
+    if text and not set(_COLUMNS[:3]).issubset(reader.fieldnames):
+        raise InputError(f"{path}:1: needs the tab-separated columns {', '.join(_COLUMNS[:3])}")
+    return reader
+
+
+def _checked(row: Repository, path: Path, line: int | str) -> Repository:
+    if _NAME.fullmatch(row.name) and re.fullmatch(r"[0-9a-f]{40}", row.commit) and row.licence:
+        return row
+    raise InputError(f"{path}:{line}: needs a repository, a full commit id and a licence")
 
 
 def manifest_hash(repositories: list[Repository]) -> str:

@@ -1,0 +1,1 @@
+"""Finds openly licensed repositories on GitHub and adds them to a manifest."""
