@@ -1,12 +1,14 @@
 """Measures a bundle through the same `Detector` that users run."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from tqdm import tqdm
 
 from plangrec_core import Detection, Detector
@@ -18,7 +20,18 @@ from .dataset import Dataset
 from .evaluation_sets import Example
 from .sampling import PAPER_LANGUAGES
 
+COLUMNS = {
+    "accuracy": "Accuracy",
+    "macro_f1": "Macro-F1",
+    "answered": "Answered",
+    "answers_right": "Answers right",
+    "calibration_error": "Calibration error",
+    "written": "Written",
+    "written_right": "Written right",
+}
 _CALIBRATION_BINS = 10
+
+Floats = NDArray[np.floating]
 
 
 @dataclass(frozen=True)
@@ -43,28 +56,115 @@ class Scores:
     confusions: dict[str, int]
 
 
-def evaluate(
-    detector: Detector, dataset: Dataset, split: str, snippets: Sequence[Path], seed: int
-) -> dict[str, Scores]:
-    """Score every set of the split, and the matching half of each file of posted snippets."""
-    paper = [label for label in PAPER_LANGUAGES if label in detector.languages]
-    plan: dict[str, tuple[Callable[[], list[Example]], list[str] | None]] = {
-        "1 line, 21 languages": (partial(sets.line_set, dataset, split, 1, seed), paper),
-        "5 lines, 21 languages": (partial(sets.line_set, dataset, split, 5, seed), paper),
-        "10 lines, 21 languages": (partial(sets.line_set, dataset, split, 10, seed), paper),
-        "files, 21 languages": (partial(sets.file_set, dataset, split, seed), paper),
-        "tagged fences": (partial(sets.fence_set, dataset, split, seed), None),
-        "non-code": (partial(sets.non_code_set, dataset, split, seed), None),
-    }
+class PlannedSet(NamedTuple):
+    """A set's name, how to load it, and the labels that a detector may choose among."""
+
+    name: str
+    load: Callable[[], list[Example]]
+    only: list[str] | None = None
+    """Given for the sets that are balanced over the paper's languages."""
+
+
+class Guesses:
+    """Forced choices beside their labels. A figure weighs each input, for the bootstrap's sake."""
+
+    def __init__(self, labels: Sequence[str], guesses: Sequence[str]) -> None:
+        self.labels, self.guesses = labels, guesses
+        names, numbers = np.unique([*labels, *guesses], return_inverse=True)
+        self.names: list[str] = names.tolist()
+        self._actual, self._guessed = np.split(numbers, 2)
+        self.right = self._actual == self._guessed
+        families = np.array([family_of(name) for name in self.names])
+        self.right_family = families[self._actual] == families[self._guessed]
+
+    def per_label(self, weights: Floats) -> tuple[Floats, Floats, Floats]:
+        """Return precision, recall and F1 for each of `names`; NaN where one is undefined."""
+        size = len(self.names)
+        actual = np.bincount(self._actual, weights, size)
+        guessed = np.bincount(self._guessed, weights, size)
+        right = np.bincount(self._actual, weights * self.right, size)
+        with np.errstate(invalid="ignore"):
+            f1 = np.where(actual > 0, 2 * right / (actual + guessed), np.nan)
+            return right / guessed, right / actual, f1
+
+    def macro_f1(self, weights: Floats) -> float:
+        """Return the mean F1 of the labels that have inputs."""
+        return float(np.nanmean(self.per_label(weights)[2]))
+
+
+class Outcomes(Guesses):
+    """What the detector did with each input of a set."""
+
+    def __init__(
+        self, labels: Sequence[str], detections: Sequence[Detection], write_threshold: float
+    ) -> None:
+        best = [found.candidates[0] if found.candidates else (TEXT, 0.0) for found in detections]
+        super().__init__(labels, [guess for guess, _ in best])
+        self.confidence = np.array([probability for _, probability in best])
+        bins = np.minimum(self.confidence * _CALIBRATION_BINS, _CALIBRATION_BINS - 1)
+        self.bins = bins.astype(np.intp)
+        given = list(zip(labels, (found.language or TEXT for found in detections), strict=True))
+        self._answered = np.array([found.language is not None for found in detections])
+        self._same_family = np.array([family_of(one) == family_of(other) for one, other in given])
+        self._same = np.array([one == other for one, other in given])
+        self._written = np.array(
+            [
+                bool(fence_tag(one)) and exact_confidence(one) >= write_threshold
+                for one in detections
+            ]
+        )
+
+    def figures(self, weights: Floats) -> dict[str, float]:
+        """Return the figures that COLUMNS names. A share of nothing is NaN."""
+        gaps = np.bincount(self.bins, weights * (self.right - self.confidence))
+        return {
+            "accuracy": share(self.right, weights),
+            "macro_f1": self.macro_f1(weights),
+            "answered": share(self._answered, weights),
+            "answers_right": share(self._same_family, weights * self._answered),
+            "calibration_error": float(np.abs(gaps).sum() / weights.sum()),
+            "written": share(self._written, weights),
+            "written_right": share(self._same, weights * self._written),
+        }
+
+
+def share(holds: NDArray[np.bool_], weights: Floats) -> float:
+    """Return the part of the weight for which something holds, or NaN if there is no weight."""
+    total = weights.sum()
+    return float((weights * holds).sum() / total) if total else np.nan
+
+
+def plan_sets(
+    languages: Sequence[str], dataset: Dataset, split: str, snippets: Sequence[Path], seed: int
+) -> list[PlannedSet]:
+    """List the split's sets, and the matching half of each file of posted snippets."""
+    paper = [label for label in PAPER_LANGUAGES if label in languages]
+    plan = [
+        PlannedSet(f"{name}, 21 languages", partial(sets.line_set, dataset, split, n, seed), paper)
+        for name, n in {"1 line": 1, "5 lines": 5, "10 lines": 10}.items()
+    ]
+    plan += [
+        PlannedSet("files, 21 languages", partial(sets.file_set, dataset, split, seed), paper),
+        PlannedSet("tagged fences", partial(sets.fence_set, dataset, split, seed)),
+        PlannedSet("non-code", partial(sets.non_code_set, dataset, split, seed)),
+    ]
     if split == "test":
-        plan["absent languages"] = (partial(sets.absent_set, dataset, seed), None)
+        plan.append(PlannedSet("absent languages", partial(sets.absent_set, dataset, seed)))
     for path in snippets:
         halves: list[sets.Half | None] = ["reporting", None] if split == "test" else ["tuning"]
         for half in halves:
             name = f"{path.stem}, {f'{half} half' if half else 'whole'}"
-            plan[name] = (partial(sets.posted_set, path, half), None)
+            plan.append(PlannedSet(name, partial(sets.posted_set, path, half)))
+    return plan
+
+
+def evaluate(
+    detector: Detector, dataset: Dataset, split: str, snippets: Sequence[Path], seed: int
+) -> dict[str, Scores]:
+    """Score every set of the split, and the matching half of each file of posted snippets."""
+    plan = plan_sets(detector.languages, dataset, split, snippets, seed)
     results = {}
-    for name, (load, only) in tqdm(plan.items(), "evaluation", unit="set"):
+    for name, load, only in tqdm(plan, "evaluation", unit="set"):
         if examples := load():
             found = detector.detect_many((example.text for example in examples), only=only)
             labels = [example.label for example in examples]
@@ -74,56 +174,34 @@ def evaluate(
 
 def score(labels: Sequence[str], detections: Sequence[Detection], write_threshold: float) -> Scores:
     """Compare detections with their inputs' labels."""
-    best = [found.candidates[0] if found.candidates else (TEXT, 0.0) for found in detections]
-    pairs = Counter((label, guess) for label, (guess, _) in zip(labels, best, strict=True))
-    actual, guessed = Counter(labels), Counter(guess for guess, _ in best)
-    right = np.array([label == guess for label, (guess, _) in zip(labels, best, strict=True)])
-    confidence = np.array([probability for _, probability in best])
-    bins = np.minimum(confidence * _CALIBRATION_BINS, _CALIBRATION_BINS - 1).astype(np.intp)
-    answers = [
-        family_of(found.language) == family_of(label)
-        for label, found in zip(labels, detections, strict=True)
-        if found.language
-    ]
-    written = [
-        (found.language or TEXT) == label
-        for label, found in zip(labels, detections, strict=True)
-        if fence_tag(found) and exact_confidence(found) >= write_threshold
-    ]
-    mistakes = [(pair, count) for pair, count in pairs.most_common() if pair[0] != pair[1]]
+    outcomes = Outcomes(labels, detections, write_threshold)
+    weights = np.ones(len(labels))
+    recall = zip(outcomes.names, outcomes.per_label(weights)[1].tolist(), strict=True)
+    mistakes = Counter(
+        f"{label} as {guess}"
+        for label, guess in zip(labels, outcomes.guesses, strict=True)
+        if label != guess
+    )
     return Scores(
         inputs=len(labels),
-        accuracy=_mean(right.tolist()),
-        macro_f1=_mean([2 * pairs[key, key] / (actual[key] + guessed[key]) for key in actual]),
-        answered=len(answers) / len(labels),
-        answers_right=_mean(answers),
-        calibration_error=float(np.abs(np.bincount(bins, right - confidence)).sum() / len(labels)),
-        written=len(written) / len(labels),
-        written_right=_mean(written),
-        recall={label: round(pairs[label, label] / actual[label], 4) for label in sorted(actual)},
-        confusions={f"{label} as {guess}": count for (label, guess), count in mistakes[:15]},
+        **{key: None if np.isnan(one) else one for key, one in outcomes.figures(weights).items()},
+        recall={label: round(value, 4) for label, value in recall if not np.isnan(value)},
+        confusions=dict(mistakes.most_common(15)),
     )
 
 
 def as_table(results: dict[str, Scores]) -> str:
     """Return the results as a Markdown table."""
-    columns = {
-        "accuracy": "Accuracy",
-        "macro_f1": "Macro-F1",
-        "answered": "Answered",
-        "answers_right": "Answers right",
-        "calibration_error": "Calibration error",
-        "written": "Written",
-        "written_right": "Written right",
-    }
-    rows = [["Set", "Inputs", *columns.values()], ["---", *["--:"] * (len(columns) + 1)]]
+    rows = []
     for name, scores in results.items():
-        shares = [getattr(scores, column) for column in columns]
+        shares = [getattr(scores, column) for column in COLUMNS]
         rows.append(
             [name, f"{scores.inputs:,}", *("" if s is None else f"{s:.1%}" for s in shares)]
         )
-    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+    return markdown_table(["Set", "Inputs", *COLUMNS.values()], rows)
 
 
-def _mean(values: Sequence[float]) -> float | None:
-    return sum(values) / len(values) if values else None
+def markdown_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    """Return a table with names in its first column and figures in the others."""
+    rule = ["---", *["--:"] * (len(header) - 1)]
+    return "\n".join(f"| {' | '.join(row)} |" for row in [header, rule, *rows])

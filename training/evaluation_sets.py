@@ -10,13 +10,15 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from plangrec_core import InputError
 from plangrec_core.languages import OTHER, TEXT
-from plangrec_core.lines import trimmed_lines
+from plangrec_core.lines import split_lines, trimmed_lines
+from plangrec_core.reading import decode
 from plangrec_core.valid_lines import valid_lines
 
 from .dataset import Dataset, Documents
 from .labelling import ABSENT
-from .manifest import stable_hash
+from .manifest import owner_of, stable_hash
 from .sampling import PAPER_LANGUAGES, source_weights
 
 Half = Literal["tuning", "reporting"]
@@ -34,6 +36,11 @@ class Example(NamedTuple):
     text: str
     label: str
     source: str
+
+    @property
+    def owner(self) -> str:
+        """What its errors are shared with: the repository's owner or, for a post, that post."""
+        return self.source if "://" in self.source else owner_of(self.source)
 
 
 def line_set(dataset: Dataset, split: str, length: int, seed: int) -> list[Example]:
@@ -91,13 +98,27 @@ def absent_set(dataset: Dataset, seed: int) -> list[Example]:
 
 def posted_set(path: Path, half: Half | None) -> list[Example]:
     """Return the tagged snippets of a JSON Lines file, or one half of them by source."""
-    rows = map(json.loads, filter(str.strip, path.read_text("utf-8").split("\n")))
+    examples = []
+    for number, line in enumerate(split_lines(decode(path.read_bytes())), 1):
+        try:
+            row = json.loads(line.strip() or "{}")
+            if row.get("language"):
+                examples.append(_posted(row))
+        except (ValueError, KeyError, AttributeError, RecursionError) as error:
+            message = "needs a JSON object with the strings text, language and source"
+            raise InputError(f"{path}:{number}: {message}") from error
     return [
-        Example(row["text"], row["language"], row["source"])
-        for row in rows
-        if row.get("language")
-        and half in (None, "reporting" if stable_hash(row["source"]) % 2 else "tuning")
+        example
+        for example in examples
+        if half in (None, "reporting" if stable_hash(example.source) % 2 else "tuning")
     ]
+
+
+def _posted(row: dict[str, str]) -> Example:
+    example = Example(row["text"], row["language"], row["source"])
+    if not all(isinstance(field, str) for field in example):
+        raise ValueError("a field is not a string")
+    return example
 
 
 def _runs(

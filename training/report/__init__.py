@@ -1,0 +1,1 @@
+"""The parts of `plangrec-train report`."""
