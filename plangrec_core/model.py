@@ -45,11 +45,14 @@ class Model:
         self.extract = EXTRACTORS[self.bundle.components.extractor]
         self._encode = ENCODERS[self.bundle.components.encoder]
         self._summarise = META_FEATURES[self.bundle.components.meta_features]
+        for name in sorted({LINE_MODEL_FILE, META_MODEL_FILE, *self.bundle.files}):
+            self._check(name)
         try:
-            self._line = LineSessions(self._checked(LINE_MODEL_FILE), device, threads)
+            # Handing over bytes instead of paths would keep another copy in memory.
+            self._line = LineSessions(folder.absolute() / LINE_MODEL_FILE, device, threads)
             # Its input is made on the CPU and is many times larger than the line graph's output.
-            self._meta = cpu_session(self._checked(META_MODEL_FILE), threads)
-        except (DeviceError, ModelError):
+            self._meta = cpu_session(folder / META_MODEL_FILE, threads)
+        except DeviceError:
             raise
         except Exception as error:  # ONNX Runtime's errors share no narrower base class.
             cause = first_line(error)
@@ -108,11 +111,9 @@ class Model:
             probabilities[batch] = session.run(None, feed)[0]
         return probabilities, lengths
 
-    def _checked(self, name: str) -> Path:
-        """Return a graph's path. Handing over its bytes would keep another copy in memory."""
-        path = (self.folder / name).absolute()
+    def _check(self, name: str) -> None:
         try:
-            with path.open("rb") as stream:
+            with (self.folder / Path(name).name).open("rb") as stream:
                 checksum = hashlib.file_digest(stream, "sha256").hexdigest()
         except OSError as error:
             raise ModelError(
@@ -122,7 +123,6 @@ class Model:
             raise ModelError(
                 f"model {self.folder}: {name} is damaged (its checksum does not match)"
             )
-        return path
 
 
 def _distinct(lines: list[str]) -> tuple[list[str], NDArray[np.intp]]:

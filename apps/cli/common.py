@@ -14,7 +14,7 @@ device_option = click.option(
     type=click.Choice(["auto", "cpu", "cuda"]),
     default="auto",
     show_default=True,
-    help="Where the model runs; auto takes CUDA if it loads.",
+    help="Where the model runs; auto takes CUDA for a large job, if it loads.",
 )
 model_option = click.option(
     "--model",

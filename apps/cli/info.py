@@ -6,9 +6,9 @@ from pathlib import Path
 import click
 import onnxruntime
 
-from plangrec_core import Detector
+from plangrec_core import Detector, DeviceError
 from plangrec_core.bundle import FORMAT_VERSION
-from plangrec_core.devices import CUDA, GPU_INSTALL_COMMANDS, Device
+from plangrec_core.devices import CUDA, GPU_INSTALL_COMMANDS, Device, package_clash
 
 from .common import device_option, model_option
 
@@ -32,9 +32,17 @@ def info(device: Device, model: Path | None) -> None:
     }
     for name, value in rows.items():
         click.echo(f"{name:<13}{value}")
-    if detector.provider == CUDA:
-        return
-    if CUDA not in onnxruntime.get_available_providers():
-        click.echo("\n  ".join(["\nTo use an NVIDIA GPU:", *GPU_INSTALL_COMMANDS]))
-    elif device == "auto":
-        click.echo("\nCUDA did not load; `plangrec info --device cuda` says why.")
+    clash, listed = package_clash(), CUDA in onnxruntime.get_available_providers()
+    if listed and device == "auto":
+        click.echo(f"{'large jobs':<13}{_large_jobs(model)}")
+    if clash or not listed:
+        heading = f"{clash}.\nTo keep only the GPU package:" if clash else "To use an NVIDIA GPU:"
+        click.echo("\n  ".join([f"\n{heading}", *GPU_INSTALL_COMMANDS]))
+
+
+def _large_jobs(model: Path | None) -> str:
+    try:
+        Detector("cuda", model).detect("a line to try the GPU on")
+    except DeviceError as error:
+        return f"also on the CPU; {error}"
+    return CUDA

@@ -104,3 +104,11 @@ def test_languages_info_and_version(plangrec):
     assert len(plangrec("languages").stdout.splitlines()) == 51
     assert "CPUExecutionProvider" in plangrec("info", "--device=cpu").stdout
     assert plangrec("--version").stdout.startswith("plangrec, version ")
+
+
+def test_detect_imports_no_other_commands_libraries():
+    command = [sys.executable, "-X", "importtime", Path(sys.executable).with_name("plangrec")]
+    log = subprocess.run([*command, "detect", "--text", GO], capture_output=True, text=True).stderr
+    imported = {line.rpartition("|")[2].strip() for line in log.splitlines()}
+    assert "onnxruntime" in imported
+    assert not imported & {"asyncio", "importlib.metadata", "markdown_it", "pathspec", "tqdm"}

@@ -1,11 +1,13 @@
+import dataclasses
 import json
+import pickle
 import textwrap
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 
-from plangrec_core import Reason, UnknownLanguageError
+from plangrec_core import Detection, Reason, UnknownLanguageError
 from tests.samples import GO, LOG, PYTHON, SQL
 
 # Model-written and model-labelled: one or more inputs for each kind of mistake to avoid.
@@ -36,6 +38,20 @@ def test_the_result_has_the_documented_form(detector):
     assert len(shares) == 5
     assert shares == sorted(shares, reverse=True)
     assert result["confidence"] == shares[0] > 0.9
+
+
+def test_a_result_is_a_plain_value_before_its_candidates_are_read(detector):
+    def fresh():
+        return detector.detect_many([GO] * 300)[-1]
+
+    read = fresh()
+    plain = Detection("go", read.confidence, None, read.candidates)
+    assert fresh() == plain == pickle.loads(pickle.dumps(fresh())) == dataclasses.replace(fresh())
+    assert (hash(fresh()), repr(fresh())) == (hash(plain), repr(plain))
+    assert len(pickle.dumps(fresh())) < 500
+    assert not hasattr(fresh(), "candidate")
+    with pytest.raises(dataclasses.FrozenInstanceError):
+        fresh().candidates = ()
 
 
 @pytest.mark.parametrize(

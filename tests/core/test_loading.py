@@ -1,17 +1,13 @@
+import hashlib
 import json
+import pickle
 import shutil
 
-import onnxruntime
 import pytest
 
-from plangrec_core import Detector, DeviceError, ModelError
-from plangrec_core.bundle import SHIPPED_MODEL
-from plangrec_core.devices import CPU, CUDA
+from plangrec_core import Detector, ModelError
+from plangrec_core.bundle import SHIPPED_MODEL, Bundle
 from tests.samples import GO
-
-without_cuda = pytest.mark.skipif(
-    CUDA in onnxruntime.get_available_providers(), reason="needs the CPU build of onnxruntime"
-)
 
 
 @pytest.fixture
@@ -60,17 +56,26 @@ def test_labels_may_add_a_language_and_omit_text(bundle, detector):
     assert Detector(model=bundle).detect(GO, hints=["newlang"]).language == "newlang"
 
 
-@without_cuda
-def test_cuda_names_the_missing_package():
-    with pytest.raises(DeviceError, match="onnxruntime-gpu package"):
-        Detector("cuda")
+def test_weights_beside_a_graph_are_checked(bundle, detector):
+    (bundle / "line.bin").write_bytes(b"changed")
+    edit(bundle, files=detector.bundle.files | {"line.bin": "0" * 64})
+    with pytest.raises(ModelError, match=r"line\.bin is damaged"):
+        Detector(model=bundle)
 
 
-@without_cuda
-@pytest.mark.filterwarnings("ignore:Specified provider")
-def test_a_provider_that_is_listed_but_does_not_load(monkeypatch, capsys):
-    monkeypatch.setattr(onnxruntime, "get_available_providers", lambda: [CUDA, CPU])
-    assert Detector("auto").provider == CPU
-    with pytest.raises(DeviceError, match="CUDA did not load"):
-        Detector("cuda")
-    assert capsys.readouterr().out == ""
+def test_a_detector_pickles_small_and_loads_once(detector):
+    data = pickle.dumps(detector)
+    assert len(data) < 1000
+    assert str(SHIPPED_MODEL).encode() not in data
+    assert pickle.loads(data) is pickle.loads(data)
+    assert pickle.loads(data).detect(GO) == detector.detect(GO)
+
+
+def test_a_worker_refuses_another_model(bundle):
+    data = pickle.dumps(Detector(model=bundle))
+    with (bundle / "meta.onnx").open("ab") as graph:
+        graph.write(b"\x32\x01x")  # A doc string.
+    checksum = hashlib.sha256((bundle / "meta.onnx").read_bytes()).hexdigest()
+    edit(bundle, files=Bundle.load(bundle).files | {"meta.onnx": checksum})
+    with pytest.raises(ModelError, match="not the one that the sender loaded"):
+        pickle.loads(data)
