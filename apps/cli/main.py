@@ -15,7 +15,7 @@ from plangrec_core import PLangRecError
 from .common import EXIT_ERROR, report
 
 # Each is the like-named function of the like-named module, imported only when it is run.
-_COMMANDS = ("detect", "fences", "scan", "serve", "desktop", "languages", "info")
+_COMMANDS = ("detect", "fences", "scan", "label", "serve", "desktop", "languages", "info")
 # More than the imports make, none of which is garbage.
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 

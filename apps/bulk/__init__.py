@@ -1,0 +1,1 @@
+"""Labelling Parquet and JSON Lines in bulk, on Ray."""
