@@ -2,54 +2,39 @@
 
 import json
 import os
-from collections.abc import Callable
-from dataclasses import asdict, fields
+from dataclasses import asdict
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
 from plangrec_core import Detector, PLangRecError
 
-from .benchmark import dataset_lines, measure_speed, standard_library_lines
+from .benchmark import benchmark
 from .corpus import build_corpus
 from .dataset import Dataset, build_dataset
 from .evaluation import as_table
 from .evaluation import evaluate as evaluate_bundle
-from .manifest import DEFAULT_MANIFEST, read_manifest
+from .extension.command import add_language
+from .manifest import read_manifest
+from .options import (
+    EXISTING_FILE,
+    FOLDER,
+    clones_option,
+    manifest_option,
+    out_option,
+    refuse_torchrun,
+    remote_option,
+    run_option,
+    seed_option,
+    settings_options,
+    work_option,
+)
+from .paper.commands import paper
+from .report.command import report
 from .scan_evaluation import evaluate_scan
 from .settings import LineSettings, MetaSettings
 from .workspace import Workspace, finished_file
-
-_Function = TypeVar("_Function", bound=Callable[..., Any])
-_FOLDER = click.Path(file_okay=False, path_type=Path)
-_EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
-
-_work = click.option("--work", type=_FOLDER, required=True, help="Where everything made is kept.")
-_run = click.option("--run", default="default", help="Names a set of models within --work.")
-_seed = click.option("--seed", type=click.IntRange(0), default=0, help="Seeds every random choice.")
-_manifest = click.option(
-    "--manifest",
-    type=_EXISTING_FILE,
-    default=DEFAULT_MANIFEST,
-    show_default="the shipped model's",
-    help="Repositories to learn from.",
-)
-
-
-def _options(settings: type) -> Callable[[_Function], _Function]:
-    """Add an option for each field of a settings class."""
-
-    def decorate(function: _Function) -> _Function:
-        for field in reversed(fields(settings)):
-            name, kind = f"--{field.name.replace('_', '-')}", click.IntRange(1)
-            option = click.option(
-                name, type=kind, default=field.default, help=field.metadata["help"]
-            )
-            function = option(function)
-        return function
-
-    return decorate
 
 
 class _Steps(click.Group):
@@ -67,15 +52,18 @@ class _Steps(click.Group):
 
 
 @click.group(cls=_Steps, context_settings={"show_default": True})
-def main() -> None:
+@click.pass_context
+def main(context: click.Context) -> None:
     """Build the data and the models. An interrupted step goes on where it stopped."""
+    if context.invoked_subcommand != paper.name:
+        refuse_torchrun()
 
 
 @main.command()
-@_work
-@_manifest
-@click.option("--clones", type=_FOLDER, show_default="WORK/clones", help="Holds owner+name clones.")
-@click.option("--remote", default="https://github.com", help="Where missing clones come from.")
+@work_option
+@manifest_option
+@clones_option
+@remote_option
 @click.option("--jobs", type=click.IntRange(1), default=os.cpu_count() or 1, help="Processes.")
 def corpus(work: Path, manifest: Path, clones: Path | None, remote: str, jobs: int) -> None:
     """Extract labelled files, fences and text from git clones."""
@@ -90,8 +78,8 @@ def corpus(work: Path, manifest: Path, clones: Path | None, remote: str, jobs: i
 
 
 @main.command()
-@_work
-@_manifest
+@work_option
+@manifest_option
 def dataset(work: Path, manifest: Path) -> None:
     """Split the corpus by owner, drop duplicates and write memory-mapped tables."""
     space = Workspace(work)
@@ -99,10 +87,10 @@ def dataset(work: Path, manifest: Path) -> None:
 
 
 @main.command()
-@_work
-@_run
-@_seed
-@_options(LineSettings)
+@work_option
+@run_option
+@seed_option
+@settings_options(LineSettings)
 def line(work: Path, run: str, seed: int, **settings: int) -> None:
     """Train the line model."""
     from .line_training import train_line_model
@@ -111,10 +99,10 @@ def line(work: Path, run: str, seed: int, **settings: int) -> None:
 
 
 @main.command()
-@_work
-@_run
-@_seed
-@_options(LineSettings)
+@work_option
+@run_option
+@seed_option
+@settings_options(LineSettings)
 def folds(work: Path, run: str, seed: int, **settings: int) -> None:
     """Train line models that each leave out one fold of owners."""
     from .line_training import train_fold_models
@@ -123,10 +111,10 @@ def folds(work: Path, run: str, seed: int, **settings: int) -> None:
 
 
 @main.command()
-@_work
-@_run
-@_seed
-@_options(MetaSettings)
+@work_option
+@run_option
+@seed_option
+@settings_options(MetaSettings)
 def meta(work: Path, run: str, seed: int, **settings: int) -> None:
     """Train the meta-model on out-of-fold line predictions."""
     from .meta_training import train_meta_model
@@ -135,9 +123,9 @@ def meta(work: Path, run: str, seed: int, **settings: int) -> None:
 
 
 @main.command()
-@_work
-@_run
-@_seed
+@work_option
+@run_option
+@seed_option
 def calibrate(work: Path, run: str, seed: int) -> None:
     """Fit temperatures and the writing threshold on the validation owners."""
     from .calibration import calibrate as fit
@@ -146,10 +134,10 @@ def calibrate(work: Path, run: str, seed: int) -> None:
 
 
 @main.command()
-@_work
-@_run
-@_seed
-@click.option("--out", type=_FOLDER, show_default="WORK/runs/RUN/bundle", help="Bundle folder.")
+@work_option
+@run_option
+@seed_option
+@out_option
 def export(work: Path, run: str, seed: int, out: Path | None) -> None:
     """Write the ONNX bundle and check it against PyTorch."""
     from .export import export as write_bundle
@@ -160,17 +148,17 @@ def export(work: Path, run: str, seed: int, out: Path | None) -> None:
 
 
 @main.command()
-@_work
-@_run
-@_seed
-@click.option("--model", type=_FOLDER, show_default="the run's bundle", help="Bundle to measure.")
+@work_option
+@run_option
+@seed_option
+@click.option("--model", type=FOLDER, show_default="the run's bundle", help="Bundle to measure.")
 @click.option(
     "--split",
     type=click.Choice(["validation", "test"]),
     default="validation",
     help="Make choices on validation owners; keep test owners for reporting.",
 )
-@click.option("--posts", type=_EXISTING_FILE, multiple=True, help="JSON Lines of tagged snippets.")
+@click.option("--posts", type=EXISTING_FILE, multiple=True, help="JSON Lines of tagged snippets.")
 def evaluate(
     work: Path, run: str, seed: int, model: Path | None, split: str, posts: tuple[Path, ...]
 ) -> None:
@@ -201,17 +189,8 @@ def run_all(context: click.Context, /, **options: Any) -> None:
         )
 
 
-@main.command()
-@click.option("--model", type=_FOLDER, show_default="the shipped one", help="Bundle to measure.")
-@click.option("--work", type=_FOLDER, help="Take lines of 21 languages from this dataset.")
-def benchmark(model: Path | None, work: Path | None) -> None:
-    """Measure speed and memory on one core, by default on Python's standard library."""
-    lines = dataset_lines(Dataset(Workspace(work).dataset)) if work else standard_library_lines()
-    for report in measure_speed(lines, model):
-        click.echo(report)
-
-
-main.add_command(evaluate_scan)
+for _command in (report, add_language, paper, evaluate_scan, benchmark):
+    main.add_command(_command)
 
 
 def _open(work: Path, run: str) -> tuple[Dataset, Path]:

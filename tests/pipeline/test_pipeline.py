@@ -3,37 +3,16 @@ from random import Random
 
 import pytest
 import torch
-from click.testing import CliRunner
 
 from plangrec_core import Detector, ModelError
 from plangrec_core.model import Model
 from plangrec_training import checkpoints
-from plangrec_training.cli import main
 from plangrec_training.dataset import Dataset
 from plangrec_training.export import check_against_pytorch
 from plangrec_training.manifest import SPLITS
 from plangrec_training.stacks import TokenStack
-from tests.pipeline.tiny_corpus import SHARED_FILE, program, publish
-
-LINE_OPTIONS = ["--lines=12000", "--fold-lines=8000", "--folds=2", "--width=16", "--hidden=8"]
-
-
-def train(*arguments):
-    return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
-
-
-def run_all(work):
-    sources = ["--manifest", work / "manifest.tsv", "--remote", (work / "remote").as_uri()]
-    return train("all", "--work", work, *sources, "--jobs=1", *LINE_OPTIONS, "--snippets=3000")
-
-
-@pytest.fixture(scope="module")
-def work(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("work")
-    (folder / "manifest.tsv").write_text(publish(folder / "remote"))
-    result = run_all(folder)
-    assert result.exit_code == 0, result.output
-    return folder
+from tests.pipeline.steps import LINE_OPTIONS, run_all, train
+from tests.pipeline.tiny_corpus import SHARED_FILE, program
 
 
 def test_the_bundle_has_learnt_its_languages(work):

@@ -1,0 +1,16 @@
+"""Runs `plangrec-train` within the test's process."""
+
+from click.testing import CliRunner
+
+from plangrec_training.cli import main
+
+LINE_OPTIONS = ["--lines=12000", "--fold-lines=8000", "--folds=2", "--width=16", "--hidden=8"]
+
+
+def train(*arguments):
+    return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+
+
+def run_all(work):
+    sources = ["--manifest", work / "manifest.tsv", "--remote", (work / "remote").as_uri()]
+    return train("all", "--work", work, *sources, "--jobs=1", *LINE_OPTIONS, "--snippets=3000")

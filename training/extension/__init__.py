@@ -1,0 +1,1 @@
+"""Teaching a trained model one more language, without training it again from nothing."""
