@@ -2,7 +2,6 @@
 
 import sysconfig
 import tempfile
-from collections.abc import Iterator
 from pathlib import Path
 from random import Random
 
@@ -62,13 +61,6 @@ def benchmark(
         for row in dict.fromkeys(rows or ROWS):
             for line in ROWS[row](bench):
                 click.echo(line)
-
-
-def measure_speed(lines: list[str], model: Path | None) -> Iterator[str]:
-    """Yield the rows that need no files."""
-    bench = Bench(model, lambda: lines, iter(()), 0, 3, Path())
-    for row in ("lines", "snippet", "cold"):
-        yield from ROWS[row](bench)
 
 
 def standard_library_lines() -> list[str]:

@@ -78,14 +78,14 @@ class Guesses:
         self.right_family = families[self._actual] == families[self._guessed]
 
     def per_label(self, weights: Floats) -> tuple[Floats, Floats, Floats]:
-        """Return precision, recall and F1 for each of `names`; NaN where one is undefined."""
+        """Return precision, recall and F1 for each of `names`; NaN for one that has no inputs."""
         size = len(self.names)
         actual = np.bincount(self._actual, weights, size)
         guessed = np.bincount(self._guessed, weights, size)
         right = np.bincount(self._actual, weights * self.right, size)
         with np.errstate(invalid="ignore"):
-            f1 = np.where(actual > 0, 2 * right / (actual + guessed), np.nan)
-            return right / guessed, right / actual, f1
+            right = np.where(actual > 0, right, np.nan)
+            return right / guessed, right / actual, 2 * right / (actual + guessed)
 
     def macro_f1(self, weights: Floats) -> float:
         """Return the mean F1 of the labels that have inputs."""

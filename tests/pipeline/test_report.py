@@ -5,18 +5,15 @@ from itertools import count, islice
 
 import numpy as np
 import pytest
-from click.testing import CliRunner
 
 from plangrec_core import InputError
-from plangrec_training.cli import main
 from plangrec_training.evaluation import Guesses, share
 from plangrec_training.evaluation_sets import Example, posted_set
 from plangrec_training.manifest import stable_hash
 from plangrec_training.report.bootstrap import Bootstrap, Estimate
-from plangrec_training.report.command import report
 from plangrec_training.report.comparison import OURS, CachedPeer, compare
 from plangrec_training.report.measures import mean_log_guesses, measure
-from tests.pipeline.tiny_corpus import publish
+from tests.pipeline.steps import train
 from tests.samples import GO
 
 SQL = "SELECT name, count(*) FROM users\nWHERE karma > 100\nGROUP BY name;"
@@ -62,7 +59,7 @@ def test_precision_recall_and_f1():
     assert guesses.names == ["c", "cpp", "go", "r"]
     np.testing.assert_allclose(
         guesses.per_label(np.array([3.0, 1, 2, 1])),
-        [[3 / 5, np.nan, 1, 0], [3 / 4, 0, 1, np.nan], [2 / 3, 0, 1, np.nan]],
+        [[3 / 5, np.nan, 1, np.nan], [3 / 4, 0, 1, np.nan], [2 / 3, 0, 1, np.nan]],
     )
     assert guesses.right_family.tolist() == [True, False, True, True]
 
@@ -119,12 +116,7 @@ def test_a_bad_post_is_named_by_its_line(tmp_path, row):
         posted_set(path, None)
 
 
-def test_the_whole_report(tmp_path, monkeypatch):
-    (manifest := tmp_path / "manifest.tsv").write_text(publish(tmp_path / "remote"))
-    work = [f"--work={tmp_path}", f"--manifest={manifest}"]
-    remote = f"--remote={(tmp_path / 'remote').as_uri()}"
-    for step in (["corpus", *work, remote, "--jobs=1"], ["dataset", *work]):
-        assert CliRunner().invoke(main, step).exit_code == 0
+def test_the_whole_report(work, tmp_path, monkeypatch):
     sources = (f"https://a.test/{number}" for number in count())
     tuning = islice((source for source in sources if stable_hash(source) % 2 == 0), 20)
     rows = [json.dumps({"text": GO, "language": "go", "source": source}) for source in tuning]
@@ -133,10 +125,10 @@ def test_the_whole_report(tmp_path, monkeypatch):
     monkeypatch.setattr("plangrec_training.evaluation_sets._PER_LANGUAGE", 20)
     monkeypatch.setattr("plangrec_training.report.bootstrap.RESAMPLES", 50)
 
-    options = [work[0], f"--posts={posts}", "--peer=pygments", "--peer=magika", "--peer-inputs=16"]
-    result = CliRunner().invoke(report, options, catch_exceptions=False)
+    folder = tmp_path / "report"
+    places = ["--work", work, "--out", folder, "--cache", tmp_path, "--posts", posts]
+    result = train("report", *places, "--peer=pygments", "--peer=magika", "--peer-inputs=16")
 
-    folder = tmp_path / "report-validation"
     assert result.stdout == f"{folder / 'report.md'}\n"
     page = (folder / "report.md").read_text("utf-8")
     assert "pip install magika" in page

@@ -14,27 +14,26 @@ from plangrec_core.languages import TEXT
 from ..dataset import Dataset
 from ..evaluation import plan_sets
 from ..labelling import ABSENT
+from ..options import EXISTING_FILE, FOLDER, seed_option
 from ..peers import PEERS, MissingPeerError, Peer
 from ..workspace import Workspace
 from .comparison import CachedPeer, compare
 from .measures import measure
 
-_FOLDER = click.Path(file_okay=False, path_type=Path)
 _EXISTING_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
-_EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
 @click.command()
 @click.option("--work", type=_EXISTING_FOLDER, required=True, help="Holds the dataset.")
-@click.option("--out", type=_FOLDER, show_default="WORK/report-SPLIT", help="The report's folder.")
-@click.option("--model", type=_FOLDER, show_default="the shipped one", help="Bundle to measure.")
+@click.option("--out", type=FOLDER, show_default="WORK/report-SPLIT", help="The report's folder.")
+@click.option("--model", type=FOLDER, show_default="the shipped one", help="Bundle to measure.")
 @click.option(
     "--split",
     type=click.Choice(["validation", "test"]),
     default="validation",
     help="Make choices on validation owners; keep test owners for reporting.",
 )
-@click.option("--posts", type=_EXISTING_FILE, multiple=True, help="JSON Lines of tagged snippets.")
+@click.option("--posts", type=EXISTING_FILE, multiple=True, help="JSON Lines of tagged snippets.")
 @click.option(
     "--peer",
     "peer_names",
@@ -50,8 +49,8 @@ _EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
     help="Inputs of each set on which to compare; 0 leaves the peers out.",
 )
 @click.option("--deepscc", type=_EXISTING_FOLDER, help="Compare with this trained DeepSCC too.")
-@click.option("--cache", type=_FOLDER, show_default="WORK/peers", help="Keeps the peers' answers.")
-@click.option("--seed", type=click.IntRange(0), default=0, help="Seeds every random choice.")
+@click.option("--cache", type=FOLDER, show_default="WORK/peers", help="Keeps the peers' answers.")
+@seed_option
 def report(
     work: Path,
     out: Path | None,

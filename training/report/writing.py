@@ -100,9 +100,12 @@ def _curves(report: Report, folder: Path) -> Iterator[str]:
     named = _with_known_labels(report)
     yield "## Accuracy by length"
     steps = {name.partition(",")[0]: name for name in report.balanced_sets}
-    curves = {f"{OURS}, all inputs": {step: named[name].whole for step, name in steps.items()}}
-    for step, name in steps.items() if report.comparisons else ():
-        for detector, part in report.comparisons[name].detectors.items():
+    curves: dict[str, dict[str, Part]] = {}
+    for step, name in steps.items():
+        compared = report.comparisons.get(name)
+        for detector, part in (
+            compared.detectors if compared else {OURS: named[name].whole}
+        ).items():
             curves.setdefault(detector, {})[step] = part
     yield _accuracy_picture(steps, curves, folder / "length.png", "The paper's 21 languages")
     curves = {name: measures.lengths for name, measures in named.items() if measures.lengths}

@@ -18,9 +18,10 @@ from plangrec_core.components import ENCODERS
 
 # In a new process, because numpy fixes its number of threads when it is imported.
 _SGEMM_PEAK = """
-import timeit, numpy
+import time, timeit, numpy
 square = numpy.ones((1024, 1024), numpy.float32)
-print(2 * len(square) ** 3 / min(timeit.repeat(lambda: square @ square, number=1, repeat=20)))
+times = timeit.repeat(lambda: square @ square, timer=time.thread_time, number=1, repeat=20)
+print(2 * len(square) ** 3 / min(times))
 """
 
 

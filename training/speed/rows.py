@@ -36,7 +36,7 @@ class Bench:
     file_count: int
     repeats: int
     scratch: Path
-    with_peers: bool = True
+    with_peers: bool
 
     @cached_property
     def lines(self) -> list[str]:
