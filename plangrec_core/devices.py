@@ -2,17 +2,27 @@
 
 import contextlib
 import io
+import os
 import threading
 from functools import partial
 from pathlib import Path
 from typing import Literal, get_args
 
-import onnxruntime
-
 from .errors import DeviceError
 
+# Its official builds otherwise store a device id and report each session to Microsoft.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+try:
+    import onnxruntime
+    from onnxruntime import InferenceSession as Session
+except ImportError as error:
+    # Removing one of the two packages that share its folder leaves the other without its files.
+    raise DeviceError(
+        f"ONNX Runtime is missing or damaged ({error}); "
+        "run: pip uninstall -y onnxruntime onnxruntime-gpu && pip install onnxruntime"
+    ) from error
+
 Device = Literal["auto", "cpu", "cuda"]
-Session = onnxruntime.InferenceSession
 CPU = "CPUExecutionProvider"
 CUDA = "CUDAExecutionProvider"
 
@@ -39,7 +49,7 @@ class LineSessions:
         self._open_cuda = partial(cuda_session, graph, threads)
         self.first = self._open_cuda() if device == "cuda" else cpu_session(graph, threads)
         self.gpu = self.first if device == "cuda" else None
-        self._may_start = device == "auto" and CUDA in onnxruntime.get_available_providers()
+        self._may_start = device == "auto" and has_gpu_package()
         self._large_lines = 0
         self._lock = threading.Lock()
 
@@ -65,12 +75,12 @@ class LineSessions:
 
 def cpu_session(graph: Path, threads: int) -> Session:
     """Load a graph on the CPU."""
-    return Session(graph, _options(threads), providers=[CPU], enable_fallback=False)
+    return _open(graph, threads, CPU)
 
 
 def cuda_session(graph: Path, threads: int) -> Session:
     """Load a graph on CUDA, or raise DeviceError."""
-    if CUDA not in onnxruntime.get_available_providers():
+    if not has_gpu_package():
         commands = " && ".join(GPU_INSTALL_COMMANDS)
         problem = package_clash() or "CUDA needs the onnxruntime-gpu package"
         raise DeviceError(f"{problem}; run: {commands}")
@@ -78,8 +88,7 @@ def cuda_session(graph: Path, threads: int) -> Session:
     cause = ""
     try:
         cause = _preload_libraries()
-        providers = [(CUDA, {"use_tf32": "0"})]
-        session = Session(graph, _options(threads), providers=providers, enable_fallback=False)
+        session = _open(graph, threads, (CUDA, {"use_tf32": "0"}))
         if CUDA in session.get_providers():
             return session
     except Exception as error:  # ONNX Runtime's errors share no narrower base class.
@@ -88,6 +97,16 @@ def cuda_session(graph: Path, threads: int) -> Session:
         "onnxruntime-gpu is installed but CUDA did not load: it needs an NVIDIA GPU and driver, "
         f"and the CUDA and cuDNN libraries ({first_line(cause) or 'no reason given'})"
     )
+
+
+def has_gpu_package() -> bool:
+    """Tell whether this build of ONNX Runtime has CUDA, without starting it."""
+    return CUDA in onnxruntime.get_available_providers()
+
+
+def runtime_version() -> str:
+    """Return ONNX Runtime's version."""
+    return str(onnxruntime.__version__)
 
 
 def package_clash() -> str | None:
@@ -100,7 +119,7 @@ def package_clash() -> str | None:
         return None
     outcome = (
         "the GPU files came last, but changing or removing either package breaks the other"
-        if CUDA in onnxruntime.get_available_providers()
+        if has_gpu_package()
         else "the CPU files came last, so CUDA is not available"
     )
     return (
@@ -114,12 +133,14 @@ def first_line(cause: object) -> str:
     return str(cause).strip().partition("\n")[0][:300]
 
 
-def _options(threads: int) -> onnxruntime.SessionOptions:
+def _open(graph: Path, threads: int, provider: str | tuple[str, dict[str, str]]) -> Session:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     options.log_severity_level = _FATAL_ONLY
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    return options
+    # Bytes would be one more copy in memory, but a path has to be valid Unicode.
+    source = graph if str(graph).isprintable() else graph.read_bytes()
+    return Session(source, options, providers=[provider], enable_fallback=False)
 
 
 def _preload_libraries() -> str:

@@ -4,13 +4,14 @@ import hashlib
 from collections.abc import Sequence
 from itertools import chain, count
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .bundle import LINE_MODEL_FILE, META_MODEL_FILE, Bundle
 from .components import ENCODERS, EXTRACTORS, META_FEATURES
-from .devices import CPU, CUDA, Device, LineSessions, Session, cpu_session, first_line
+from .devices import CPU, CUDA, Device, LineSessions, cpu_session, first_line
 from .errors import DeviceError, ModelError
 from .meta_features import Floats
 
@@ -48,7 +49,6 @@ class Model:
         for name in sorted({LINE_MODEL_FILE, META_MODEL_FILE, *self.bundle.files}):
             self._check(name)
         try:
-            # Handing over bytes instead of paths would keep another copy in memory.
             self._line = LineSessions(folder.absolute() / LINE_MODEL_FILE, device, threads)
             # Its input is made on the CPU and is many times larger than the line graph's output.
             self._meta = cpu_session(folder / META_MODEL_FILE, threads)
@@ -103,7 +103,7 @@ class Model:
         return self.bundle.calibration.apply(logits, counts)
 
     def _run_lines(
-        self, session: Session, lines: Sequence[str], batch_size: int
+        self, session: Any, lines: Sequence[str], batch_size: int
     ) -> tuple[Floats, NDArray[np.intp]]:
         probabilities = np.empty((len(lines), len(self.bundle.labels)), np.float32)
         batches, lengths = self._encode(lines, batch_size)

@@ -4,11 +4,17 @@ from importlib.metadata import version
 from pathlib import Path
 
 import click
-import onnxruntime
 
 from plangrec_core import Detector, DeviceError
 from plangrec_core.bundle import FORMAT_VERSION
-from plangrec_core.devices import CUDA, GPU_INSTALL_COMMANDS, Device, package_clash
+from plangrec_core.devices import (
+    CUDA,
+    GPU_INSTALL_COMMANDS,
+    Device,
+    has_gpu_package,
+    package_clash,
+    runtime_version,
+)
 
 from .common import device_option, model_option
 
@@ -27,12 +33,12 @@ def info(device: Device, model: Path | None) -> None:
         "labels": len(detector.languages),
         "thresholds": f"answer {bundle.thresholds.answer}, write {bundle.thresholds.write}",
         "training": f"seed {bundle.seed}, manifest {bundle.manifest_sha256[:12]}",
-        "onnxruntime": onnxruntime.__version__,
+        "onnxruntime": runtime_version(),
         "provider": detector.provider,
     }
     for name, value in rows.items():
         click.echo(f"{name:<13}{value}")
-    clash, listed = package_clash(), CUDA in onnxruntime.get_available_providers()
+    clash, listed = package_clash(), has_gpu_package()
     if listed and device == "auto":
         click.echo(f"{'large jobs':<13}{_large_jobs(model)}")
     if clash or not listed:

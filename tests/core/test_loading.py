@@ -79,3 +79,8 @@ def test_a_worker_refuses_another_model(bundle):
     edit(bundle, files=Bundle.load(bundle).files | {"meta.onnx": checksum})
     with pytest.raises(ModelError, match="not the one that the sender loaded"):
         pickle.loads(data)
+
+
+def test_a_folder_named_in_a_legacy_code_page(bundle):
+    folder = bundle.rename(bundle.with_name("mod\udce8le"))
+    assert Detector(model=folder).detect(GO).language == "go"
