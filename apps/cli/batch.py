@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from io import BufferedIOBase
+from io import BufferedIOBase, IncrementalNewlineDecoder
 from itertools import count
 from typing import BinaryIO, cast
 
@@ -28,8 +28,9 @@ def _arrivals(stream: BinaryIO) -> Iterator[list[str]]:
     chunks = iter(lambda: cast(BufferedIOBase, stream).read1(_READ_SIZE), b"")
     unfinished: list[str] = []
     size = 0
+    with_lf_ends = IncrementalNewlineDecoder(None, translate=True).decode
     for text in webencodings.iter_decode(chunks, "utf-8")[0]:
-        *complete, rest = text.split("\n")
+        *complete, rest = with_lf_ends(text).split("\n")
         if complete:
             yield ["".join([*unfinished, complete[0]]), *complete[1:]]
             unfinished, size = [], 0

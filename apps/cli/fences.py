@@ -1,5 +1,7 @@
 """`plangrec fences`."""
 
+import codecs
+import io
 import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -13,9 +15,7 @@ from plangrec_core.fences import (
     MAX_MARKDOWN_BYTES,
     Suggestion,
     splice_tags,
-    split_keeping_ends,
     suggest_tags,
-    with_tags,
 )
 from plangrec_core.reading import decode
 from plangrec_core.rewriting import rewrite
@@ -91,7 +91,7 @@ def _check(path: Path, detector: Detector, fix: bool, diff: bool) -> list[Sugges
     if fix and certain:
         rewrite(path, original, splice_tags(original, certain))
     if diff:
-        _print_diff(path, markdown, certain)
+        _print_diff(path, original, splice_tags(original, certain))
     for suggestion in suggestions:
         written = fix and suggestion.writable
         note = "" if suggestion.writable else "; check it and tag it by hand"
@@ -105,12 +105,20 @@ def _check(path: Path, detector: Detector, fix: bool, diff: bool) -> list[Sugges
     return suggestions
 
 
-def _print_diff(path: Path, markdown: str, suggestions: Sequence[Suggestion]) -> None:
-    before = split_keeping_ends(markdown)
+def _print_diff(path: Path, original: bytes, edited: bytes) -> None:
     name = printable(path.as_posix())
-    for line in unified_diff(before, with_tags(before, suggestions), name):
+    # Without a tab after it, `patch` ends a name at its first blank.
+    name += "\t" if " " in name else ""
+    for line in unified_diff(_patch_lines(original), _patch_lines(edited), name):
         if sys.stdout.isatty():
             click.echo(printable(line.rstrip("\r\n").expandtabs(4)))
         else:
-            ending = "" if line.endswith(("\n", "\r")) else "\n\\ No newline at end of file\n"
-            click.echo((line + ending).encode(), nl=False)
+            ending = "" if line.endswith("\n") else "\n\\ No newline at end of file\n"
+            click.echo((line + ending).encode(errors="surrogateescape"), nl=False)
+
+
+def _patch_lines(data: bytes) -> list[str]:
+    """Split as patching tools do, after LF alone, and keep every byte unless they are UTF-16."""
+    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    text = decode(data) if wide else data.decode(errors="surrogateescape")
+    return io.StringIO(text, newline="\n").readlines()

@@ -60,7 +60,7 @@ def test_bad_options_get_one_line(plangrec, option, cause):
     assert cause in message
 
 
-@pytest.mark.parametrize("form", ["crlf", "bom", "utf-16-le"])
+@pytest.mark.parametrize("form", ["crlf", "cr", "bom", "utf-16-le"])
 def test_batch_results_stay_in_step_with_their_lines(plangrec, form):
     lines = [
         json.dumps({"text": GO}),
@@ -112,3 +112,20 @@ def test_detect_imports_no_other_commands_libraries():
     imported = {line.rpartition("|")[2].strip() for line in log.splitlines()}
     assert "onnxruntime" in imported
     assert not imported & {"asyncio", "importlib.metadata", "markdown_it", "pathspec", "tqdm"}
+
+
+@pytest.mark.parametrize("argument", ["info", "--help"])
+def test_a_half_removed_onnxruntime_is_explained(tmp_path, argument):
+    (tmp_path / "onnxruntime.py").touch()
+    program = "from plangrec_apps.cli.main import main; main()"
+    command = [sys.executable, "-c", program, argument]
+    result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert result.returncode == 2
+    [message] = result.stderr.splitlines()
+    assert "pip uninstall -y onnxruntime onnxruntime-gpu" in message
+
+
+def test_onnxruntime_keeps_no_telemetry(tmp_path):
+    command = [Path(sys.executable).with_name("plangrec"), "detect", "--text", GO]
+    subprocess.run(command, env={"HOME": str(tmp_path)}, check=True, capture_output=True)
+    assert list(tmp_path.iterdir()) == []

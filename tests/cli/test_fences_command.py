@@ -37,12 +37,16 @@ def test_fix_adds_the_tags_and_no_other_byte(plangrec, form):
     assert (again.exit_code, again.stdout) == (0, "")
 
 
-def test_the_diff_is_what_fix_would_write(plangrec):
-    Path("a.md").write_bytes(SAVED_AS["crlf"](page()))
-    result = plangrec("fences", "--diff", "a.md")
+@pytest.mark.parametrize("form", ["crlf", "cr", "bom", "cp1252"])
+def test_the_diff_is_what_fix_would_write(plangrec, form):
+    files = [Path("a.md"), Path("b c.MD")]
+    for file in files:
+        file.write_bytes(SAVED_AS[form]("# Café\n" + page()))
+    result = plangrec("fences", "--diff", ".")
     assert result.exit_code == 1
     subprocess.run(["git", "apply", "-p0"], input=result.stdout_bytes, check=True)
-    assert Path("a.md").read_bytes() == SAVED_AS["crlf"](page("go", "python"))
+    for file in files:
+        assert file.read_bytes() == SAVED_AS[form]("# Café\n" + page("go", "python"))
 
 
 @given(st.lists(st.booleans(), min_size=3, max_size=40))
