@@ -40,7 +40,7 @@ def connected(address: str | None) -> Iterator[None]:
         os.environ.update(_PRIVATE_INSTANCE)
     import ray
 
-    quiet = {"logging_level": logging.ERROR, "log_to_driver": False}
+    quiet: dict[str, Any] = {"logging_level": logging.ERROR, "log_to_driver": False}
     try:
         if address:
             ray.init(address, **quiet)
@@ -79,18 +79,17 @@ def label_pieces(
     outcomes = ray.data.from_items(items, override_num_blocks=len(items)).map_batches(
         _Worker,
         fn_constructor_args=(columns, device, model and model.absolute()),
+        batch_size=1,
         batch_format="pyarrow",
         compute=ray.data.ActorPoolStrategy(min_size=1, initial_size=start, max_size=most),
         num_cpus=1,
         num_gpus=gpu_share,
     )
     try:
-        for batch in outcomes.iter_batches(batch_size=None, batch_format="pyarrow"):
-            for outcome in map(pickle.loads, batch["outcome"].to_pylist()):
-                if isinstance(outcome, Counter | InputError):
-                    yield outcome
-                else:
-                    raise outcome
+        for row in outcomes.iter_rows():
+            if not isinstance(outcome := pickle.loads(row["outcome"]), Counter | InputError):
+                raise outcome
+            yield outcome
     except ray.exceptions.RayError as error:
         cause = first_line(getattr(error, "cause", error))
         raise PLangRecError(f"a Ray worker failed ({cause})") from error

@@ -37,13 +37,17 @@ def _apart_from_the_users_ray(tmp_path, monkeypatch):
     monkeypatch.delenv("RAY_ADDRESS", raising=False)
 
 
+def label(folder, *arguments):
+    command = [Path(sys.executable).with_name("plangrec"), "label", *arguments]
+    return subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=600)
+
+
 def test_a_job_outlives_bad_rows_and_a_bad_file(tmp_path):
     (tmp_path / "in").mkdir()
     pq.write_table(pa.table({"text": [GO, None]}), tmp_path / "in/a.parquet")
     (tmp_path / "in/b.jsonl").write_text(json.dumps({"text": SQL}) + "\n{oops\n")
     (tmp_path / "in/c.jsonl").write_text('{"text": ""}\n' * 200 + '{"language": "mine"}')
-    command = [Path(sys.executable).with_name("plangrec"), "label", "in", "out", "--workers=1"]
-    result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=600)
+    result = label(tmp_path, "in", "out", "--workers=1")
     assert result.returncode == 2
     assert "c.jsonl: it already has a column 'language'" in result.stderr
     reasons = {"missing": 1, "undecodable": 1}
@@ -51,6 +55,17 @@ def test_a_job_outlives_bad_rows_and_a_bad_file(tmp_path):
     assert json.loads(result.stdout) == summary
     assert pq.read_table(tmp_path / "out/a-00000.parquet")["language"].to_pylist() == ["go", None]
     assert '"language": "sql"' in (tmp_path / "out/b-00000.jsonl").read_text()
+
+
+def test_gpu_workers_are_scheduled_and_say_why_cuda_fails(tmp_path, monkeypatch):
+    monkeypatch.setenv("RAY_OVERRIDE_RESOURCES", '{"GPU": 1}')
+    (tmp_path / "a.jsonl").write_text(json.dumps({"text": SQL}))
+    result = label(tmp_path, "a.jsonl", "out", "--device=cuda")
+    if result.returncode == 0:  # There is a real GPU.
+        assert json.loads(result.stdout)["labelled"] == 1
+    else:
+        assert result.returncode == 2
+        assert "onnxruntime-gpu" in result.stderr.splitlines()[-1]
 
 
 def test_a_detector_can_be_sent_into_a_pipeline_on_a_private_instance(tmp_path):
