@@ -18,11 +18,9 @@ from plangrec_core.scan.subjects import Subject, prepare
 
 from .clones import blob_reader, ensure_clone, list_files
 from .labelling import label_by_content, label_by_path
-from .manifest import DEFAULT_MANIFEST, Repository, read_manifest, stable_hash
+from .manifest import DEFAULT_MANIFEST, SPLITS, Repository, read_manifest, stable_hash
 
 _MIN_CODE_LINES = 10
-_RENAMED_PER_LANGUAGE = 25
-"""Of one repository, so that the largest ones do not decide the figure."""
 
 
 @dataclass
@@ -47,12 +45,12 @@ def repository_entries(files: dict[str, str], read: Callable[[str], bytes]) -> l
     return sorted(entries, key=lambda entry: stable_hash(entry.path))
 
 
-def renamed_entries(entries: list[Entry]) -> Iterator[tuple[str, Entry]]:
+def renamed_entries(entries: list[Entry], per_language: int) -> Iterator[tuple[str, Entry]]:
     """Yield files of known language, each under the usual extension of an unrelated one."""
     taken: Counter[str | None] = Counter()
     for entry in entries:
         provisional = label_by_path(entry.path)
-        if provisional is None or taken[provisional] >= _RENAMED_PER_LANGUAGE:
+        if provisional is None or taken[provisional] >= per_language:
             continue
         subject = prepare(entry)
         if (
@@ -78,11 +76,13 @@ def _sharing(extension: str) -> tuple[str, ...]:
     return tuple(row.id for row in LANGUAGES.values() if extension in row.extensions)
 
 
-def _measure(repository: Repository, git_dir: Path, detector: Detector, tally: Tally) -> None:
+def _measure(
+    repository: Repository, git_dir: Path, detector: Detector, per_language: int, tally: Tally
+) -> None:
     with blob_reader(git_dir) as read:
         entries = repository_entries(list_files(git_dir, repository.commit), read)
         report = scan(entries, detector)
-        renamed = list(renamed_entries(entries))
+        renamed = list(renamed_entries(entries, per_language))
         found = scan((entry for _, entry in renamed), detector).findings
     tally.files_scanned += report.files_scanned
     tally.alarms += [
@@ -113,13 +113,20 @@ def _measure(repository: Repository, git_dir: Path, detector: Detector, tally: T
 )
 @click.option(
     "--split",
-    type=click.Choice(["validation", "test"]),
+    type=click.Choice(SPLITS),
     default="validation",
-    help="Make choices on validation owners; keep test owners for reporting.",
+    help="Make choices on training and validation owners; keep test owners for reporting.",
+)
+@click.option(
+    "--renamed",
+    type=click.IntRange(0),
+    default=25,
+    show_default=True,
+    help="Files to rename for each language of a repository, so that large ones do not dominate.",
 )
 @click.option("--model", type=click.Path(path_type=Path), help="A bundle; else the shipped one.")
 def evaluate_scan(
-    clones: Path, remote: str, manifest: Path, split: str, model: Path | None
+    clones: Path, remote: str, manifest: Path, split: str, renamed: int, model: Path | None
 ) -> None:
     """Scan held-out repositories as they are, then with files renamed.
 
@@ -128,7 +135,7 @@ def evaluate_scan(
     detector, tally = Detector(model=model), Tally()
     repositories = [row for row in read_manifest(manifest) if row.split == split]
     for repository in tqdm(repositories, unit="repository", disable=None):
-        _measure(repository, ensure_clone(repository, clones, remote), detector, tally)
+        _measure(repository, ensure_clone(repository, clones, remote), detector, renamed, tally)
     for alarm in tally.alarms:
         click.echo(f"{alarm.path}: {alarm.message} {[line.text for line in alarm.lines]}")
     figures = {

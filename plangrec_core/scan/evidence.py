@@ -1,26 +1,30 @@
 """The three grounds for a finding: a signature, foreign lines throughout, or decisive lines."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable
 
 import numpy as np
 
 from ..detector import Detector
-from ..languages import TEXT, by_shebang, describe, family_of
+from ..languages import TEXT, describe, family_of
 from ..meta_features import Floats
 from ..results import Detection
 from ..valid_lines import MIN_VALID_LENGTH
-from .excuses import (
-    is_embedded,
-    is_excused,
-    is_related,
-    may_be_unknown_language,
-)
+from .excuses import is_embedded, is_excused, is_related, may_be_template, may_be_unknown_language
 from .report import Evidence, Finding
 from .subjects import MIN_VALID_LINES, Subject, code_lines
-from .syntax import family, is_decisive, is_marked, is_proven, relatives, supersets
+from .syntax import (
+    begins_with_proof,
+    family,
+    is_decisive,
+    is_proven,
+    opens_as,
+    outweighs,
+    relatives,
+    supersets,
+)
 
+_SUSPECTS = 2
 _WEIGHED_LINES = 128
 _SHOWN_LINES = 3
 _SHOWN_CHARACTERS = 120
@@ -31,17 +35,16 @@ _ODDS_FLOOR = 0.003
 # The fewer lines favour it, the more firmly the declared language has to be ruled out:
 # (least share and number of favouring lines, most probability left for the declared language).
 _CONVINCING = ((0.6, 3, 0.05), (0.4, 8, 0.02), (0.25, 3, 0.003))
+_CONVINCING_IF_BARE = ((0.2, 3, 0.2),)
 # A line is real evidence of the declared language if it is likely there, and not as detected.
 _LIKELY = 0.5
 _UNLIKELY = 0.05
 _STRAY_EVIDENCE_SHARE = 0.1
 _NUMBER_ROW = re.compile(r"[\[({ ]*-?\d[\w.+-]*,")
 
-_MIN_FOREIGN_LINES = 3
-_FOREIGN_TO_OWN = 3
-
 _MIN_DECISIVE_LINES = 2
-_ONE_LINE_STRING_OR_COMMENT = re.compile(r"""(["'`]).{0,200}?\1|/[/*].*""")
+_DECISIVE_CHARACTERS = 200
+_STRING_OR_COMMENT = re.compile(r"""(["'`]).*?\1|/[/*].*""")
 
 _Lines = list[tuple[int, str]]
 
@@ -62,53 +65,33 @@ def signature_finding(subject: Subject) -> Finding | None:
 
 def foreign_finding(subject: Subject, whole: Detection, detector: Detector) -> Finding | None:
     """Accuse a file that reads as an unrelated language and has no real trace of its own."""
-    expected = subject.expected
-    detected = whole.language or next((id_ for id_, _ in whole.candidates if id_ != TEXT), None)
-    if not detected or is_related(detected, expected) or is_excused(subject, detected):
+    if is_proven(subject.text, relatives(subject.expected)):
         return None
-    if is_proven(subject.text, relatives(expected)):
-        return None
-    lines = _telling_lines(subject, detected)
-    texts = [text for _, text in lines]
-    is_short = np.array([len(text) < MIN_VALID_LENGTH for text in texts], bool)
-    if (~is_short).sum() < MIN_VALID_LINES:
-        return None
-    if not _syntax_agrees(subject, texts, detected):
-        return None
-    views = (whole, detector.detect("\n".join(texts), top=len(detector.languages)))
-    confidence = max(family_share(view, [detected]) for view in views)
-    if confidence < subject.entry.rules.min_confidence:
-        return None
-
-    by_line = detector.line_probabilities(texts)
-    theirs, ours = (_family_column(by_line, ids, detector) for ids in ([detected], expected))
-    favouring = np.sum(theirs + _ODDS_FLOOR > _FAVOURING_ODDS * (ours + _ODDS_FLOOR))
-    doubt = max(family_share(view, expected) for view in views)
-    if not any(
-        favouring >= max(share * len(lines), number) and doubt <= most
-        for share, number, most in _CONVINCING
-    ):
-        return None
-    own_lines = (ours >= _LIKELY) & (theirs < _UNLIKELY)
-    # One line of the host is enough to wrap embedded code or a table of data, and it comes first.
-    tolerated = 0 if is_embedded(detected, expected) else _STRAY_EVIDENCE_SHARE
-    if own_lines[0] or own_lines.mean() > tolerated:
-        return None
-    strongest = np.argsort(is_short - theirs, kind="stable")[:_SHOWN_LINES]
-    return _finding(subject, detected, confidence, [lines[index] for index in strongest])
+    ranked = [whole.language, *(id_ for id_, _ in whole.candidates)]
+    # Comments can outvote the code, so the runner-up gets a hearing without them.
+    for suspect in list(dict.fromkeys(id_ for id_ in ranked if id_ and id_ != TEXT))[:_SUSPECTS]:
+        if (
+            is_related(suspect, subject.expected)
+            or subject.extension in describe(suspect).borrowed_extensions
+        ):
+            break
+        if finding := _accuse(subject, suspect, whole, detector):
+            return finding
+    return None
 
 
 def superset_finding(subject: Subject, detector: Detector) -> Finding | None:
     """Accuse a file with lines that its language cannot hold and one that extends it can."""
-    text = subject.text
     for row in map(describe, supersets(subject.expected)):
-        base = str(row.extends)
-        if (row.not_decisive and re.search(row.not_decisive, text)) or is_excused(subject, row.id):
+        if row.not_decisive and re.search(row.not_decisive, subject.text):
             continue
+        if is_excused(subject, row.id) or may_be_template(subject, row.id):
+            continue
+        base = str(row.extends)
         lines = _sample(
-            item
-            for item in code_lines(text, base)
-            if is_decisive(_ONE_LINE_STRING_OR_COMMENT.sub('""', item[1][:200]), row.id)
+            (number, line)
+            for number, line in code_lines(subject.text, base)
+            if is_decisive(_STRING_OR_COMMENT.sub('""', line[:_DECISIVE_CHARACTERS]), row.id)
         )
         if len(lines) < _MIN_DECISIVE_LINES:
             continue
@@ -119,23 +102,55 @@ def superset_finding(subject: Subject, detector: Detector) -> Finding | None:
     return None
 
 
-def _syntax_agrees(subject: Subject, lines: list[str], detected: str) -> bool:
-    """Tell whether the lines have syntax of the detected language that the declared one lacks."""
-    theirs, ours = family(detected), relatives(subject.expected)
-    if is_proven("\n".join(lines), theirs) or getattr(by_shebang(subject.text), "id", "") in theirs:
-        return True
-    marks = Counter((is_marked(line, theirs), is_marked(line, ours)) for line in lines)
-    foreign, own = marks[True, False], marks[False, True]
-    return foreign >= max(_MIN_FOREIGN_LINES, _FOREIGN_TO_OWN * own)
+def _accuse(
+    subject: Subject, detected: str, whole: Detection, detector: Detector
+) -> Finding | None:
+    """Return a finding if both the file's syntax and the model show the detected language."""
+    if is_excused(subject, detected):
+        return None
+    expected, kin = subject.expected, family(detected)
+    code = dict(code_lines(subject.text, detected))
+    opens = opens_as(subject.text, kin)
+    lines = _telling_lines(code, code if opens else dict(code_lines(subject.text, expected[0])))
+    texts = [text for _, text in lines]
+    is_short = np.array([len(text) < MIN_VALID_LENGTH for text in texts], bool)
+    if (~is_short).sum() < MIN_VALID_LINES:
+        return None
+    # Embedded code has its host around it, so a file that starts as the guest embeds nothing.
+    is_bare = opens or begins_with_proof(code[min(code)], kin)
+    if not is_bare and (
+        may_be_template(subject, detected) or not outweighs(texts, kin, relatives(expected))
+    ):
+        return None
+
+    views = (whole, detector.detect("\n".join(texts), top=len(detector.languages)))
+    confidence = max(family_share(view, [detected]) for view in views)
+    if confidence < subject.entry.rules.min_confidence:
+        return None
+    by_line = detector.line_probabilities(texts)
+    theirs, ours = (_family_column(by_line, ids, detector) for ids in ([detected], expected))
+    favouring = np.sum(theirs + _ODDS_FLOOR > _FAVOURING_ODDS * (ours + _ODDS_FLOOR))
+    doubt = max(family_share(view, expected) for view in views)
+    if not any(
+        favouring >= max(share * len(lines), number) and doubt <= most
+        for share, number, most in (_CONVINCING_IF_BARE if is_bare else _CONVINCING)
+    ):
+        return None
+    own_lines = (ours >= _LIKELY) & (theirs < _UNLIKELY)
+    # One line of the host is enough to wrap embedded code or a table of data, and it comes first.
+    tolerated = 0 if is_embedded(detected, expected) else _STRAY_EVIDENCE_SHARE
+    if not is_bare and (own_lines[0] or own_lines.mean() > tolerated):
+        return None
+    strongest = np.argsort(is_short - theirs, kind="stable")[:_SHOWN_LINES]
+    return _finding(subject, detected, confidence, [lines[index] for index in strongest])
 
 
-def _telling_lines(subject: Subject, detected: str) -> _Lines:
+def _telling_lines(as_detected: dict[int, str], as_declared: dict[int, str]) -> _Lines:
     """Leave out rows of numbers, and what is a comment or a string in either language."""
-    as_detected = dict(code_lines(subject.text, detected))
     return _sample(
         (number, line)
-        for number, line in code_lines(subject.text, subject.expected[0])
-        if number in as_detected and not _NUMBER_ROW.match(line)
+        for number, line in as_detected.items()
+        if number in as_declared and not _NUMBER_ROW.match(line)
     )
 
 

@@ -42,8 +42,6 @@ def has_shebang(text: str) -> bool:
 def is_excused(subject: Subject, detected: str) -> bool:
     """Tell whether the text itself shows its name to be right, or beyond judging."""
     text = subject.text
-    if subject.extension in describe(detected).borrowed_extensions:
-        return True
     if has_shebang(text):
         language = by_shebang(text)
         if language is None or is_related(language.id, subject.expected):
@@ -53,10 +51,11 @@ def is_excused(subject: Subject, detected: str) -> bool:
     required = describe(detected).requires
     if required and not re.search(required, text, re.MULTILINE):
         return True
-    return may_be_unknown_language(subject) or _may_be_template(subject, detected)
+    return may_be_unknown_language(subject)
 
 
-def _may_be_template(subject: Subject, detected: str) -> bool:
+def may_be_template(subject: Subject, detected: str) -> bool:
+    """Tell whether the file has a template's directives, between which anything can stand."""
     # A template full of HTML tags is a page's, and no excuse under a name that never holds one.
     if detected == "html" and not is_embedded(detected, subject.expected):
         return False

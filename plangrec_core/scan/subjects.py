@@ -14,6 +14,7 @@ from ..reading import decode
 from ..valid_lines import MIN_VALID_LENGTH, LineKind, classify_lines
 from .content import is_minified, skip_reason
 from .entries import Entry, Skip
+from .syntax import opening_language, relatives
 
 READ_CHARACTERS = 64_000
 READ_BYTES = 2 * READ_CHARACTERS + 2
@@ -41,9 +42,9 @@ class Subject:
         """In lower case, with its dot."""
         return "." + self.entry.path.rpartition(".")[2].lower()
 
-    def opening(self, count: int) -> list[str]:
-        """Return its first valid lines."""
-        language = self.expected[0] if self.expected else TEXT
+    def opening(self, count: int, language: str | None = None) -> list[str]:
+        """Return its first valid lines, read as the language of its name or as another."""
+        language = language or next(iter(self.expected), TEXT)
         preamble = _preamble(language).match(self.text)
         found = _LINE.finditer(self.text, preamble.end() if preamble else 0)
         lines, classified = tee(map(str.strip, map(itemgetter(0), found)))
@@ -74,7 +75,7 @@ def prepare(entry: Entry) -> Subject | Skip:
     if not signed or signed in expected or not expected:
         if is_minified(text):
             return Skip.MINIFIED
-        if len(subject.opening(MIN_VALID_LINES)) < MIN_VALID_LINES:
+        if not _has_enough_code(subject):
             return Skip.TOO_LITTLE_CODE
     return subject
 
@@ -113,15 +114,24 @@ def code_lines(text: str, language: str) -> Iterator[tuple[int, str]]:
             yield number, trimmed
 
 
+def _has_enough_code(subject: Subject) -> bool:
+    if len(subject.opening(MIN_VALID_LINES)) == MIN_VALID_LINES:
+        return True
+    # Under a wrong name, code can pass for a comment: JSON's braces in Pascal, `dir/*` in Java.
+    other = opening_language(subject.text)
+    if other is None or other in relatives(subject.expected):
+        return False
+    return len(subject.opening(MIN_VALID_LINES, other)) == MIN_VALID_LINES
+
+
 @cache
 def _preamble(language: str) -> re.Pattern[str]:
     """Match the comments that open a file: a licence is too long to go through line by line."""
     row = describe(language)
+    blocks = [(re.escape(opener), re.escape(closer)) for opener, closer in row.block_comments]
+    no_block = "".join(f"(?!{opener})" for opener, _ in blocks)
     comments = [
-        *(
-            rf"(?>{re.escape(opener)}(?s:.*?){re.escape(end)})"
-            for opener, end in row.block_comments
-        ),
-        *(re.escape(marker) + ".*" for marker in row.line_comments),
+        *(f"(?>{opener}(?s:.*?){closer})" for opener, closer in blocks),
+        *(f"{no_block}{re.escape(marker)}.*" for marker in row.line_comments),
     ]
-    return re.compile(rf"(?:\s*+(?:{'|'.join(comments)})[ \t]*\n)*+")
+    return re.compile(rf"(?:\s*+(?>{'|'.join(comments)})[ \t]*+\n)*+")

@@ -1,12 +1,21 @@
-"""The languages table's patterns, compiled when first needed."""
+"""What a text's syntax says of its language, by the patterns in the languages table."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
+from itertools import takewhile
 
-from ..languages import LANGUAGES, describe, family_of
+from ..languages import LANGUAGES, by_shebang, describe, family_of
 
 _MARKED_CHARACTERS = 200
+_MIN_FOREIGN_LINES = 3
+_FOREIGN_TO_OWN = 2
+# Nearly every language writes a call and an assignment like this.
+_UNIVERSAL = re.compile(r"""[\w.]+(?:\(| ?= ?(?:["'\[{(\d]|(?!function)[\w.]+\()| = [\w.]+;?$)""")
+# Many languages let a plain string run over lines, and keep other languages' code in one.
+_OPEN_STRING = re.compile(r"""(?:[^"]|"[^"]*")*+"(?<!"")[^"]*|.*[(=, ](?:'|\[=*\[)""")
+_WRAPPING_LINES = 8
+_WITH_OPENING = [row.id for row in LANGUAGES.values() if row.opening]
 _NOTHING = "(?!)"
 
 
@@ -44,16 +53,52 @@ def is_proven(text: str, languages: tuple[str, ...]) -> bool:
     return bool(opening.match(text) or line.search("\n" + text))
 
 
-def is_marked(line: str, languages: tuple[str, ...]) -> bool:
-    """Tell whether a trimmed line has syntax of these languages, which others may share."""
-    line = line[:_MARKED_CHARACTERS]
-    return bool(_marks(languages).search(line) or _proofs(languages)[1].match("\n" + line))
+def begins_with_proof(line: str, languages: tuple[str, ...]) -> bool:
+    """Tell whether a trimmed line begins as only these languages' lines do."""
+    return bool(_proofs(languages)[1].match("\n" + line))
+
+
+def opens_as(text: str, languages: tuple[str, ...]) -> bool:
+    """Tell whether a text's shebang line, or the shape of its start, is one of these languages'."""
+    return getattr(by_shebang(text), "id", None) in languages or bool(
+        _proofs(languages)[0].match(text)
+    )
+
+
+def opening_language(text: str) -> str | None:
+    """Return the language that a text opens as, if it does."""
+    if row := by_shebang(text):
+        return row.id
+    return next((id_ for id_ in _WITH_OPENING if opens_as(text, (id_,))), None)
+
+
+def outweighs(lines: Sequence[str], theirs: tuple[str, ...], ours: tuple[str, ...]) -> bool:
+    """Tell whether trimmed lines show syntax of their languages that ours cannot account for."""
+    before = takewhile(lambda line: not begins_with_proof(line, theirs), lines[:_WRAPPING_LINES])
+    if any(map(_OPEN_STRING.fullmatch, before)):
+        return False
+    lines = [line[:_MARKED_CHARACTERS] for line in lines]
+    marks = [
+        (_is_marked(line, theirs), _is_marked(line, ours))
+        for line in lines
+        if not _UNIVERSAL.match(line)
+    ]
+    foreign, own = marks.count((True, False)), marks.count((False, True))
+    if proofs := sum(1 for _ in _proofs(theirs)[1].finditer("\n".join(["", *lines]))):
+        return proofs > 1 or foreign >= own
+    # What wraps embedded code or a table of data comes first.
+    is_wrapped = marks[:1] == [(False, True)]
+    return not is_wrapped and foreign >= max(_MIN_FOREIGN_LINES, _FOREIGN_TO_OWN * own)
 
 
 def is_decisive(text: str, superset: str) -> bool:
     """Tell whether a text has syntax that the language which this one extends lacks."""
     text = "\n" + text
     return any(pattern.search(text) for pattern in _decisive(superset))
+
+
+def _is_marked(line: str, languages: tuple[str, ...]) -> bool:
+    return bool(_marks(languages).search(line)) or begins_with_proof(line, languages)
 
 
 @cache

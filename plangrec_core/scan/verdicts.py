@@ -6,7 +6,7 @@ A glance at a few lines clears most of them. Only the rest are read again, close
 from collections.abc import Iterator, Sequence
 
 from ..detector import Detector
-from ..languages import describe, family_of
+from ..languages import describe
 from ..results import Detection
 from .entries import Entry, Skip
 from .evidence import family_share, foreign_finding, signature_finding, superset_finding

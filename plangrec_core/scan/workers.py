@@ -39,8 +39,10 @@ def screened_by_workers(batches: Batches, workers: int) -> Iterator[ScreenedBatc
 
     try:
         yield in_order(deque(islice(submitted, _BATCHES_AHEAD)))
-    except BrokenExecutor as error:
-        raise PLangRecError("a worker process was stopped; --jobs 1 uses none") from error
+    except (BrokenExecutor, BlockingIOError) as error:
+        raise PLangRecError(
+            "a worker process was stopped or could not start; --jobs 1 uses none"
+        ) from error
     finally:
         pool.shutdown(cancel_futures=True)
 

@@ -62,6 +62,37 @@ HELM = """\
 {{- include "orders.hosts" . | nindent 4 }}
 {{- end }}{{- end }}
 """
+WORKFLOW = """\
+name: checks
+on: [push, pull_request]
+jobs:
+  lint:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - name: Install the tools
+        run: |
+          sudo apt-get update -qq
+          sudo apt-get install -y shellcheck
+      - name: Lint the scripts
+        run: make lint
+"""
+JAVA = """\
+package shop.orders;
+
+import java.util.ArrayList;
+import java.util.List;
+
+public final class Orders {
+    private final List<String> items = new ArrayList<>();
+
+    @Override
+    public String toString() {
+        System.out.println(items.size());
+        return String.join(", ", items);
+    }
+}
+"""
 TABLE = "".join(f'    ["key{n}"] = "value_{n}",\n' for n in range(200))
 
 
@@ -87,6 +118,11 @@ MISMATCHES = [
     ("library.js", ERROR_PAGE, "html", ".html"),
     ("orders.css", "{% block body %}\n" + HTML + "{% endblock %}\n", "html", ".html"),
     ("Dockerfile", PYTHON, "python", ".py"),
+    ("package.pas", JSON.replace("  ", " "), "json", ".json"),
+    ("Backup.java", "#!/bin/sh\nrm -f build/*\n" + SHELL, "shell", ".sh"),
+    ("checks.sh", WORKFLOW, "yaml", ".yaml"),
+    ("Orders.cs", JAVA, "java", ".java"),
+    ("page.js", ERROR_PAGE + f"<script>\n{JAVASCRIPT}</script>", "html", ".html"),
 ]
 
 
@@ -143,6 +179,17 @@ INNOCENT = {
     "slots.ini": "".join(f"${{dispatch_definitions_{n}}}\n" for n in range(8)),
     "count.groovy": "".join(f'if (n % {n} == 0) println("Fizz{n}")\n' for n in range(2, 12)),
     "gate.m": "Gate: module {\n" + "".join(f"open{n}: fn(): ref Gate;\n" for n in range(8)) + "};",
+    "conf.py": "".join(f"image_folder{n}='../images/{n}'\n" for n in range(8)),
+    "init.lua": "return {\n" + "".join(f'part{n} = require("ui.part{n}");\n' for n in range(9)),
+    "premake5.lua": "".join(f'include "engine/modules/part{n}"\n' for n in range(9)),
+    "network.tfvars": "".join(f'subnet_{n} = {{ id = "net-{n}" }}\n' for n in range(9)),
+    "sine.asm": "lua\n" + "".join(f"local v{n} = math.sin({n})\n" for n in range(9)) + "endlua\n",
+    "globs.toml": '[groups]\n"Build files" = [\n' + "".join(f'"*.build{n}",\n' for n in range(9)),
+    "probe.cmake": f'check_c_source_runs("\n{C}" HAVE_FGETS)\n',
+    "Makefile": "clean:\n" + "".join(f"\tif exist p{n}.obj del p{n}.obj\n" for n in range(9)),
+    "tiles.tsx": QT_TRANSLATION,
+    "ideas.mm": "<map>\n" + "".join(f'<node ID="n{n}" TEXT="idea {n}"/>\n' for n in range(9)),
+    "strings.pl": "[menu]\n" + "".join(f"open_file_{n}=Otwórz plik {n}\n" for n in range(9)),
     "code.md": PYTHON,
     "code.txt": PYTHON,
 }
