@@ -12,7 +12,9 @@ from plangrec_core import Detector, PLangRecError
 
 from .benchmark import benchmark
 from .corpus import build_corpus
+from .crawler.command import crawl
 from .dataset import Dataset, build_dataset
+from .deepscc.command import deepscc
 from .evaluation import as_table
 from .evaluation import evaluate as evaluate_bundle
 from .extension.command import add_language
@@ -189,7 +191,7 @@ def run_all(context: click.Context, /, **options: Any) -> None:
         )
 
 
-for _command in (report, add_language, paper, evaluate_scan, benchmark):
+for _command in (report, crawl, add_language, paper, deepscc, evaluate_scan, benchmark):
     main.add_command(_command)
 
 
