@@ -27,8 +27,14 @@ def export(
     stack = stack or TokenStack.load(dataset, run)
     graphs = dict(zip((LINE_MODEL_FILE, META_MODEL_FILE), stack.graphs(), strict=True))
     digests = {name: hashlib.sha256(data).hexdigest() for name, data in graphs.items()}
-    provenance = (seed, dataset.manifest_sha256, digests)
-    bundle = Bundle(dataset.labels, *load_calibration(run), *provenance, stack.components)
+    bundle = Bundle(
+        dataset.labels,
+        *load_calibration(run),
+        seed,
+        dataset.manifest_sha256,
+        digests,
+        stack.components,
+    )
     partial = run / "partial-bundle"
     partial.mkdir(exist_ok=True)
     for name, data in graphs.items():
