@@ -93,6 +93,18 @@ public final class Orders {
     }
 }
 """
+C_SHARP = """\
+namespace Shop;
+
+public sealed class Order : IOrder
+{
+    public string Customer { get; init; } = string.Empty;
+    public IReadOnlyList<decimal> Prices { get; set; }
+
+    public override string ToString() => $"{Customer}: {Prices.Sum()}";
+    public bool IsValid => !string.IsNullOrEmpty(Customer);
+}
+"""
 TABLE = "".join(f'    ["key{n}"] = "value_{n}",\n' for n in range(200))
 
 
@@ -121,6 +133,7 @@ MISMATCHES = [
     ("package.pas", JSON.replace("  ", " "), "json", ".json"),
     ("Backup.java", "#!/bin/sh\nrm -f build/*\n" + SHELL, "shell", ".sh"),
     ("checks.sh", WORKFLOW, "yaml", ".yaml"),
+    ("Order.java", C_SHARP, "csharp", ".cs"),
     ("Orders.cs", JAVA, "java", ".java"),
     ("page.js", ERROR_PAGE + f"<script>\n{JAVASCRIPT}</script>", "html", ".html"),
 ]
