@@ -20,7 +20,7 @@ Encoder = Callable[[Sequence[str], int], tuple[Iterable[tuple[Indices, dict[str,
 Summariser = Callable[[Floats, Indices, Indices, Indices], Floats]
 
 EXTRACTORS: dict[str, Extractor] = {"lines-1": extract, "valid-lines-1": extract_valid}
-ENCODERS: dict[str, Encoder] = {"tokens-1": token_batches, "characters-1": character_batches}
+ENCODERS: dict[str, Encoder] = {"tokens-2": token_batches, "characters-1": character_batches}
 META_FEATURES: dict[str, Summariser] = {
     "summary-1": summarise_all,
     **{f"histogram-{bins}-bins-1": partial(histograms, bins) for bins in HISTOGRAM_BINS},
@@ -37,5 +37,5 @@ class Components:
     """What a bundle was trained with. The defaults are the shipped model's."""
 
     extractor: str = "lines-1"
-    encoder: str = "tokens-1"
+    encoder: str = "tokens-2"
     meta_features: str = "summary-1"

@@ -11,12 +11,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-FEATURES_PER_TOKEN = 8
+FEATURES_PER_TOKEN = 13
 MAX_LINE_LENGTH = 80
 
-OWN_SPELLING_COLUMNS = (1, 2, 3, 4, 6, 7)
-PREVIOUS_SPELLING_COLUMNS = (5, 7)
-"""Training blanks these columns to hide a word from the model."""
+SPELLING_COLUMNS = ((1, 2, 3, 4, 5, 6, 8, 9, 10), (7, 9), (10,))
+"""Training blanks these, in a word and in the two tokens after it, to hide it from the model."""
 
 _TAIL_LENGTH = 15
 _LONGEST_WITH_TAIL = 1000
@@ -43,11 +42,17 @@ def _trait_table() -> NDArray[np.uint8]:
 
 
 _TRAITS = _trait_table()
+# By a pair of traits: a capital after a small letter, or anything else after an underscore.
+_PART_BOUNDARY = np.array(
+    [(one, two) == (1, 2) or one == 8 != two for one in range(32) for two in range(32)]
+)
+# By a character's place in its run, for punctuation and then for words.
+_PLACE_IN_TOKEN = np.array([(place % 3, place) for place in range(MAX_LINE_LENGTH)], np.int32)
 _LOWER_CASE = np.frombuffer(bytes(range(128)).lower(), np.uint8)
 # One pseudo-random number for each (position in token, character); a token is their sum.
 _CHARACTER_HASHES = _mix(np.arange(1, MAX_LINE_LENGTH * 128 + 1, dtype=np.uint32))
 _LENGTH_CLASSES = np.digitize(np.arange(MAX_LINE_LENGTH + 1), [2, 3, 5, 9, 20]).astype(np.uint32)
-_COLUMN_SALTS = _mix(np.arange(1, FEATURES_PER_TOKEN + 1, dtype=np.uint32) << 20)
+_COLUMN_SALTS = _mix(np.arange(1, FEATURES_PER_TOKEN + 1, dtype=np.uint32)[:, None] << 20)
 _PAIRING = np.uint32(0x9E3779B1)
 
 
@@ -66,7 +71,7 @@ class EncodedLines:
     def token_grid(self, lines: NDArray[np.intp]) -> NDArray[np.intp]:
         """Return (steps, lines) token numbers. A shorter line repeats its last token."""
         lengths = self.lengths[lines]
-        steps = np.arange(lengths.max())[:, None]
+        steps = np.arange(np.maximum.reduce(lengths))[:, None]
         grid: NDArray[np.intp] = self.starts[lines] + np.minimum(steps, lengths - 1)
         return grid
 
@@ -86,59 +91,78 @@ def normalise(line: str) -> str:
 
 
 def encode(lines: Sequence[str]) -> EncodedLines:
-    """Encode one or more trimmed lines, each independently of the others."""
+    """Encode one or more trimmed lines, each independently of the others.
+
+    A small input's time goes on the number of numpy calls, hence slices for `roll` and `diff`.
+    """
     plain = [
         line if len(line) <= MAX_LINE_LENGTH and line.isascii() else normalise(line)
         for line in lines
     ]
     data = np.frombuffer(f"\n{chr(10).join(plain)}\n  ".encode("ascii"), np.uint8)
     sizes = np.fromiter(map(len, plain), np.intp, len(plain))
-    line_offsets = np.cumsum(sizes + 1) - sizes
-    visible = data > ord(" ")
-    # A line of control characters alone still needs a token.
-    visible[line_offsets] = True
-
-    offsets = np.flatnonzero(visible)
-    characters = data[offsets]
-    traits = _TRAITS[characters]
-    in_word = traits > 0
     begins_line = np.zeros(len(data), np.bool_)
-    begins_line[line_offsets] = True
-    begins_line = begins_line[offsets]
-    after_blank = ~visible[offsets - 1] | begins_line
+    begins_line[(sizes + 1).cumsum() - sizes] = True
+    # A line of control characters alone still needs a token.
+    visible = (data > ord(" ")) | begins_line
+
+    offsets = visible.nonzero()[0]
+    characters = data.take(offsets)
+    traits = _TRAITS.take(characters)
+    in_word = traits > 0
+    begins_line = begins_line.take(offsets)
+    after_blank = ~visible.take(offsets - 1) | begins_line
 
     begins_run = after_blank.copy()
     begins_run[1:] |= in_word[1:] != in_word[:-1]
-    counter = np.arange(len(offsets))
-    in_run = counter - np.maximum.accumulate(counter * begins_run)
-    in_token = np.where(in_word, in_run, in_run % 3)
-    first = np.flatnonzero(in_token == 0)
-    size = np.diff(first, append=len(offsets))
+    in_token = _PLACE_IN_TOKEN.take(_distance_from(begins_run) * 2 + in_word)
+    begins_token = in_token == 0
+    first = begins_token.nonzero()[0]
+    size = _sizes(first, len(offsets))
     last = first + size - 1
 
-    lowered = _LOWER_CASE[characters]
-    rows = in_token * 128
-    token = np.add.reduceat(_CHARACTER_HASHES[rows + characters], first, dtype=np.uint32)
-    folded = np.add.reduceat(_CHARACTER_HASHES[rows + lowered], first, dtype=np.uint32)
+    lowered = _LOWER_CASE.take(characters)
+    token = _spelling(characters, in_token, first)
+    folded = _spelling(lowered, in_token, first)
     prefix = _three(lowered, first, np.minimum(first + 1, last), np.minimum(first + 2, last))
     suffix = _three(lowered, np.maximum(last - 2, first), np.maximum(last - 1, first), last)
 
-    is_word, is_first = in_word[first], begins_line[first]
-    is_last = np.append(is_first[1:], True)
-    opening = traits[first].astype(np.uint32)
+    # The parts of camelCase and snake_case names recur where the whole names do not.
+    begins_part = begins_token
+    begins_part[1:] |= _PART_BOUNDARY.take(traits[:-1].astype(np.uint16) << 5 | traits[1:])
+    parts = _spelling(lowered, _distance_from(begins_part), begins_part.nonzero()[0])
+    part_number = begins_part.cumsum(dtype=np.int32) - 1
+
+    is_word, is_first = in_word.take(first), begins_line.take(first)
+    starts = is_first.nonzero()[0]
+    lengths = _sizes(starts, len(first))
+    placement = after_blank.take(first).astype(np.uint32)
+    placement[starts] += 2
+    placement[starts + lengths - 1] += 4
+    opening = traits.take(first).astype(np.uint32)
     traits[first] = 0
     rest = np.bitwise_or.reduceat(traits, first).astype(np.uint32)
-    pattern = np.where(is_word, opening | rest << 5 | _LENGTH_CLASSES[size] << 10, token)
-    placement = after_blank[first] + 2 * is_first + 4 * is_last
-    shape = _mix(pattern * np.uint32(8) + placement.astype(np.uint32))
+    pattern = np.where(is_word, opening | rest << 5 | _LENGTH_CLASSES.take(size) << 10, token)
+    shape = _mix(pattern * np.uint32(8) + placement)
 
-    previous_token = np.where(is_first, np.uint32(1), np.roll(token, 1)) * _PAIRING
-    previous_shape = np.where(is_first, np.uint32(1), np.roll(shape, 1)) * _PAIRING
-    columns = [shape, token, folded, prefix, suffix]
-    columns += [previous_token + shape, previous_shape + token, previous_token + token]
-    hashes = _mix(np.stack(columns, axis=1) + _COLUMN_SALTS) >> 1
-    starts = np.flatnonzero(is_first)
-    return EncodedLines(hashes.view(np.int32), is_word, starts, np.diff(starts, append=len(first)))
+    previous_token, previous_shape = _before(token, starts), _before(shape, starts)
+    columns = [
+        shape,
+        token,
+        folded,
+        prefix,
+        suffix,
+        parts.take(part_number.take(first)),
+        parts.take(part_number.take(last)),
+        previous_token + shape,
+        previous_shape + token,
+        previous_token + token,
+        _before(previous_token, starts) + token,
+        _before(previous_shape, starts) + previous_shape + shape,
+        (token.take(starts) * _PAIRING).repeat(lengths) + shape,
+    ]
+    hashes = _mix(np.array(columns) + _COLUMN_SALTS) >> 1
+    return EncodedLines(np.ascontiguousarray(hashes.view(np.int32).T), is_word, starts, lengths)
 
 
 def token_batches(
@@ -146,7 +170,7 @@ def token_batches(
 ) -> tuple[Iterator[tuple[NDArray[np.intp], dict[str, NDArray[np.int32]]]], NDArray[np.intp]]:
     """Return the line graph's inputs, in batches of similar length, and each line's token count."""
     encoded = encode(lines)
-    by_length = np.argsort(encoded.lengths, kind="stable")
+    by_length = encoded.lengths.argsort(kind="stable")
 
     def inputs(batch: NDArray[np.intp]) -> dict[str, NDArray[np.int32]]:
         features = encoded.features.take(encoded.token_grid(batch), axis=0)
@@ -156,7 +180,32 @@ def token_batches(
     return ((batch, inputs(batch)) for batch in batches), encoded.lengths
 
 
+def _distance_from(marks: NDArray[np.bool_]) -> NDArray[np.int32]:
+    """Return how far each place lies past the last marked one."""
+    counter = np.arange(len(marks), dtype=np.int32)
+    return counter - np.maximum.accumulate(counter * marks)
+
+
+def _sizes(starts: NDArray[np.intp], total: int) -> NDArray[np.intp]:
+    return np.concatenate([starts[1:], [total]]) - starts
+
+
+def _spelling(
+    characters: NDArray[np.uint8], places: NDArray[np.int32], starts: NDArray[np.intp]
+) -> _Hashes:
+    hashes = _CHARACTER_HASHES.take(places * 128 + characters)
+    return np.add.reduceat(hashes, starts, dtype=np.uint32)
+
+
+def _before(hashes: _Hashes, starts: NDArray[np.intp]) -> _Hashes:
+    """Return the hash of each token's predecessor in its line, scrambled for pairing."""
+    moved = np.empty_like(hashes)
+    moved[1:] = hashes[:-1]
+    moved[starts] = 1
+    return moved * _PAIRING
+
+
 def _three(characters: NDArray[np.uint8], *positions: NDArray[np.intp]) -> _Hashes:
-    one, two, three = (characters[position].astype(np.uint32) for position in positions)
+    one, two, three = characters.take(positions).astype(np.uint32)
     packed: _Hashes = one << 14 | two << 7 | three
     return packed

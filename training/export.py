@@ -5,6 +5,8 @@ import shutil
 from pathlib import Path
 
 import numpy as np
+import onnx
+from onnx.external_data_helper import set_external_data
 
 from plangrec_core import ModelError
 from plangrec_core.bundle import LINE_MODEL_FILE, META_MODEL_FILE, Bundle
@@ -14,6 +16,9 @@ from .calibration import load_calibration
 from .dataset import Dataset
 from .stacks import Stack, TokenStack
 
+_LINE_WEIGHTS_FILE = "line.bin"
+_LARGE_TENSOR_BYTES = 1_000_000
+_ALIGNMENT = 4096
 _CHECKED_SNIPPETS = 2000
 # The int8 table is the only intended difference.
 _MAX_MEAN_DIFFERENCE = 0.01
@@ -25,8 +30,9 @@ def export(
 ) -> float:
     """Write the run's bundle. Return the largest difference from PyTorch in any probability."""
     stack = stack or TokenStack.load(dataset, run)
-    graphs = dict(zip((LINE_MODEL_FILE, META_MODEL_FILE), stack.graphs(), strict=True))
-    digests = {name: hashlib.sha256(data).hexdigest() for name, data in graphs.items()}
+    line, meta = stack.graphs()
+    files = {**_with_weights_apart(line), META_MODEL_FILE: meta}
+    digests = {name: hashlib.sha256(data).hexdigest() for name, data in files.items()}
     bundle = Bundle(
         dataset.labels,
         *load_calibration(run),
@@ -37,13 +43,29 @@ def export(
     )
     partial = run / "partial-bundle"
     partial.mkdir(exist_ok=True)
-    for name, data in graphs.items():
+    for name, data in files.items():
         (partial / name).write_bytes(data)
     bundle.save(partial)
     difference = check_against_pytorch(Model(partial, "cpu", 1), stack, seed)
+    # A running detector may have the old file mapped, so it must not be written over.
+    (folder / _LINE_WEIGHTS_FILE).unlink(missing_ok=True)
     shutil.copytree(partial, folder, dirs_exist_ok=True)
     shutil.rmtree(partial)
     return difference
+
+
+def _with_weights_apart(line_graph: bytes) -> dict[str, bytes]:
+    """Move large tables to a file that ONNX Runtime maps, so that it starts sooner and smaller."""
+    model = onnx.load_from_string(line_graph)
+    weights = b""
+    for tensor in model.graph.initializer:
+        if (size := len(tensor.raw_data)) >= _LARGE_TENSOR_BYTES:
+            weights += bytes(-len(weights) % _ALIGNMENT)
+            set_external_data(tensor, _LINE_WEIGHTS_FILE, len(weights), size)
+            weights += tensor.raw_data
+            tensor.ClearField("raw_data")
+    graph = {LINE_MODEL_FILE: bytes(model.SerializeToString())}
+    return graph | {_LINE_WEIGHTS_FILE: weights} if weights else graph
 
 
 def check_against_pytorch(model: Model, stack: Stack, seed: int) -> float:

@@ -56,7 +56,7 @@ class _Graph:
 
 
 def line_graph(network: LineNetwork) -> bytes:
-    """`features` (steps, batch, 8) and `lengths` (batch) to `probabilities` (batch, labels)."""
+    """`features` (steps, batch, 13) and `lengths` (batch) to `probabilities` (batch, labels)."""
     graph = _Graph()
     table = _array(network.table)
     step = np.float32(max(np.abs(table).max(), 1e-6) / 127)

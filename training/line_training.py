@@ -9,12 +9,7 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from plangrec_core import InputError
-from plangrec_core.encoding import (
-    OWN_SPELLING_COLUMNS,
-    PREVIOUS_SPELLING_COLUMNS,
-    EncodedLines,
-    encode,
-)
+from plangrec_core.encoding import SPELLING_COLUMNS, EncodedLines, encode
 
 from .checkpoints import set_learning_rate, train_in_rounds
 from .dataset import Dataset, Records
@@ -161,8 +156,8 @@ def _with_dropout(
     """Hide some features, and some whole words, as an unseen project's names will be."""
     rows[random.random(rows.shape, np.float32) < _FEATURE_DROPOUT] = 0
     hidden = encoded.is_word & (random.random(len(rows)) < _WORD_DROPOUT)
-    follows_hidden = np.roll(hidden, 1)
-    follows_hidden[encoded.starts] = False
-    rows[np.flatnonzero(hidden)[:, None], OWN_SPELLING_COLUMNS] = 0
-    rows[np.flatnonzero(follows_hidden)[:, None], PREVIOUS_SPELLING_COLUMNS] = 0
+    for columns in SPELLING_COLUMNS:
+        rows[np.flatnonzero(hidden)[:, None], columns] = 0
+        hidden = np.roll(hidden, 1)
+        hidden[encoded.starts] = False
     return rows

@@ -26,7 +26,7 @@ _LABEL_WEIGHTS = {
     "cpp": 1.3,
     TEXT: 2.0,
 }
-_RARE_LABEL_WEIGHT = 0.35
+_RARE_LABEL_WEIGHT = 0.25
 _SIZE_EXPONENT = 0.6
 # Keeps a source of a few lines from being drawn until it is known by heart.
 _SMALL_SOURCE = 30
