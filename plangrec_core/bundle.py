@@ -1,6 +1,5 @@
-"""A model bundle: a folder with two ONNX graphs and bundle.json."""
+"""A model bundle: a folder with two ONNX graphs, their weights and bundle.json."""
 
-import hashlib
 import json
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -53,7 +52,7 @@ class Bundle:
     seed: int
     manifest_sha256: str
     files: dict[str, str]
-    """Each graph's SHA-256."""
+    """Each other file's SHA-256."""
     components: Components = field(default_factory=Components)
 
     def save(self, folder: Path) -> None:
@@ -66,17 +65,13 @@ class Bundle:
     def load(cls, folder: Path) -> "Bundle":
         """Read bundle.json, or raise ModelError."""
         try:
-            return cls._parse(json.loads(_read(folder, DESCRIPTION_FILE)), folder)
+            return cls._parse(json.loads((folder / DESCRIPTION_FILE).read_bytes()), folder)
+        except OSError as error:
+            cause = f"cannot read {DESCRIPTION_FILE} ({error.strerror})"
+            raise ModelError(f"model {folder}: {cause}") from error
         except (ValueError, TypeError, KeyError, RecursionError) as error:
-            cause = f"no {error} field" if isinstance(error, KeyError) else error
+            cause = f"no {error} field" if isinstance(error, KeyError) else str(error)
             raise ModelError(f"model {folder}: {DESCRIPTION_FILE} is damaged ({cause})") from error
-
-    def read_graph(self, folder: Path, name: str) -> bytes:
-        """Return a graph's bytes, or raise ModelError if they are not the ones exported."""
-        data = _read(folder, name)
-        if hashlib.sha256(data).hexdigest() != self.files.get(name):
-            raise ModelError(f"model {folder}: {name} is damaged (its checksum does not match)")
-        return data
 
     @classmethod
     def _parse(cls, fields: dict[str, Any], folder: Path) -> "Bundle":
@@ -105,10 +100,3 @@ class Bundle:
             files=dict(fields["files"]),
             components=Components(**{part: fields[part] for part in KNOWN_NAMES}),
         )
-
-
-def _read(folder: Path, name: str) -> bytes:
-    try:
-        return (folder / name).read_bytes()
-    except OSError as error:
-        raise ModelError(f"model {folder}: cannot read {name} ({error.strerror})") from error

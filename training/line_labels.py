@@ -12,6 +12,7 @@ from .labelling import SUPERSET_MARKS
 from .manifest import stable_hash
 
 _EMBEDDED = {LineKind.SCRIPT: "javascript", LineKind.STYLE: "css"}
+_HTML_TAG = re.compile(r"</?[A-Za-z]")
 # A comment's marker is evidence, but its words are not: a sample teaches enough.
 _COMMENT_SHARE = 0.3
 # Without any of this, a command such as `dotnet test` is the same in every shell.
@@ -76,6 +77,8 @@ def labelled_lines(document: Document) -> Iterator[tuple[str, str]]:
         elif kind is LineKind.CODE:
             if is_own_line(line, label):
                 yield label, line
+            elif label == "php" and _HTML_TAG.match(line):
+                yield "html", line
         elif _shows_marker(line, kind) and stable_hash(line) % 100 < 100 * _COMMENT_SHARE:
             yield label, line
 

@@ -1,0 +1,117 @@
+"""What the corpus takes from files, notebooks and Sphinx pages, and what it makes of them."""
+
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from plangrec_training.documents import (
+    Document,
+    from_markdown,
+    from_notebook,
+    from_restructured_text,
+)
+from plangrec_training.line_labels import labelled_lines
+from plangrec_training.pasted_forms import pasted_forms
+from plangrec_training.syntax import parses_as
+from tests.samples import GO, PYTHON
+
+SPHINX_PAGE = """Use it so:
+
+.. code-block:: ruby
+   :linenos:
+
+   def area(r)
+     r * r
+
+   end
+
+That is all.
+
+- In a list:
+
+  .. code:: sh
+
+     make all
+"""
+
+
+def notebook(*cells):
+    return json.dumps({"metadata": {"language_info": {"name": "python"}}, "cells": cells})
+
+
+def code_cell(source, *outputs):
+    return {"cell_type": "code", "source": source, "outputs": outputs}
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+def test_a_grammar_accepts_its_language_and_rejects_another(ending):
+    assert parses_as("go", "a.go", GO.replace("\n", ending)) is True
+    assert parses_as("go", "a.go", PYTHON.replace("\n", ending)) is False
+
+
+def test_markup_in_typescript_needs_its_extension():
+    component = "export const Hello = () => <p className='a'>Hello there, {name}!</p>;"
+    assert parses_as("typescript", "a.TSX", component) is True
+    assert parses_as("typescript", "a.ts", component) is False
+
+
+@pytest.mark.parametrize(
+    ("label", "path"), [("vbnet", "a.vb"), ("sql", "a.sql"), ("fortran", "a.F"), ("other", "a.el")]
+)
+def test_no_verdict_without_a_grammar_that_fits(label, path):
+    assert parses_as(label, path, PYTHON) is None
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+def test_a_sphinx_page_gives_its_code_blocks(ending):
+    found = from_restructured_text("a.rst", SPHINX_PAGE.replace("\n", ending))
+    assert [(block.label, block.text) for block in found] == [
+        ("ruby", "def area(r)\n  r * r\n\nend"),
+        ("shell", "make all"),
+    ]
+
+
+def test_a_notebook_gives_code_and_printed_text():
+    text = notebook(
+        {"cell_type": "markdown", "source": ["# Title"]},
+        code_cell(["a = 1\n", "show(a)"], {"text": ["one 1\n", "two 2\n"]}),
+        code_cell("%%bash\nls"),
+        code_cell("a", {"data": {"text/plain": ["[1,\n", " 2]"]}}),
+        code_cell("b", {"traceback": ["\x1b[31mNameError\x1b[0m", "no b"]}),
+    )
+    assert [(found.label, found.text.strip()) for found in from_notebook("a.ipynb", text)] == [
+        ("python", "a = 1\nshow(a)"),
+        ("text", "one 1\ntwo 2"),
+        ("python", "a"),
+        ("python", "b"),
+        ("text", "NameError\nno b"),
+    ]
+
+
+@given(st.integers(0, 100), st.sampled_from(["", "null", "[]", "7"]))
+def test_a_damaged_notebook_gives_nothing(cut, ending):
+    assert from_notebook("a.ipynb", notebook(code_cell("a = 1"))[:cut] + ending) == []
+
+
+def test_printed_json_is_not_taught_as_text():
+    page = '```console\n$ curl localhost\n{"up": true}\n```\n'
+    assert [found.label for found in from_markdown("a.md", page)] == ["shell"]
+
+
+def test_the_html_around_php_is_taught_as_html():
+    page = Document("php", "file", "", "<ul>\n<?php echo $a; ?>\n</ul>")
+    assert [label for label, _ in labelled_lines(page)] == ["html", "php", "html"]
+
+
+def test_only_outermost_lines_go_behind_a_prompt():
+    scripts = [Document("julia", "file", "", "function area(r)\n    return r * r\nend")] * 24
+    assert {form.text for form in pasted_forms(scripts, 0)} == {"julia> function area(r)"}
+
+
+def test_long_lines_are_also_taught_cut_off():
+    line = "fmt.Println(" + "first, second, " * 6 + ")"
+    [form] = pasted_forms([Document("go", "file", "", line)] * 60, 0)
+    assert line.startswith(form.text.removesuffix("..."))
+    assert len(form.text) < len(line)
