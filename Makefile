@@ -2,9 +2,10 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip --disable-pip-version-check
+TRAIN := $(BIN)/plangrec-train
 EXTRAS := dev,train,action,discord,stackoverflow,web
 
-.PHONY: demo test lint benchmark gpu
+.PHONY: demo test lint benchmark gpu papers-smoke
 
 # Detects the project's own files, then re-tags a copy of its docs with the tags taken off.
 demo: $(VENV)/base.stamp
@@ -26,7 +27,18 @@ lint: $(VENV)/dev.stamp
 	$(BIN)/lint-imports
 
 benchmark: $(VENV)/base.stamp
-	$(BIN)/plangrec-train benchmark
+	$(TRAIN) benchmark
+
+# Trains the papers' three models at toy size on generated code. It proves the path, not the models.
+papers-smoke: $(VENV)/papers.stamp
+	@test -n "$(OUT)" || { echo 'usage: make papers-smoke OUT=dir' >&2; exit 2; }
+	@work=$$(mktemp -d) && trap 'rm -rf "$$work"' EXIT && set -x && \
+	$(BIN)/python -m tests.pipeline.toy_languages "$$work" && \
+	$(TRAIN) corpus --work "$$work" --manifest "$$work/manifest.tsv" --remote "$$work/remote" --jobs 1 && \
+	$(TRAIN) dataset --work "$$work" --manifest "$$work/manifest.tsv" && \
+	$(TRAIN) paper train --work "$$work" --run brnn --preset brnn-toy --out "$(OUT)/brnn" && \
+	$(TRAIN) paper train --work "$$work" --run mlp --preset mlp-toy --out "$(OUT)/mlp" && \
+	$(TRAIN) deepscc --work "$$work" --size toy --out "$(OUT)/deepscc"
 
 # The two packages share one folder, so one has to go before the other comes.
 gpu: $(VENV)/base.stamp
@@ -41,6 +53,10 @@ $(BIN)/python:
 $(VENV)/base.stamp: pyproject.toml constraints.txt | $(BIN)/python
 	$(PIP) install --quiet --constraint constraints.txt --editable .
 	touch $@
+
+$(VENV)/papers.stamp: pyproject.toml constraints.txt | $(BIN)/python
+	$(PIP) install --quiet --no-compile --constraint constraints.txt --editable '.[train,deepscc]'
+	touch $@ $(VENV)/base.stamp
 
 $(VENV)/dev.stamp: pyproject.toml constraints.txt | $(BIN)/python
 	$(PIP) install --quiet --constraint constraints.txt --editable '.[$(EXTRAS)]'

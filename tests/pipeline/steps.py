@@ -1,7 +1,11 @@
 """Runs `plangrec-train` within the test's process."""
 
+from contextlib import contextmanager
+from unittest.mock import patch
+
 from click.testing import CliRunner
 
+from plangrec_training import checkpoints
 from plangrec_training.cli import main
 
 LINE_OPTIONS = ["--lines=12000", "--fold-lines=8000", "--folds=2", "--width=16", "--hidden=8"]
@@ -9,6 +13,19 @@ LINE_OPTIONS = ["--lines=12000", "--fold-lines=8000", "--folds=2", "--width=16",
 
 def train(*arguments):
     return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+
+
+@contextmanager
+def interrupted_at_round(number):
+    real_hash = checkpoints.stable_hash
+
+    def interrupt(text):
+        if text.endswith(f":{number}"):
+            raise KeyboardInterrupt
+        return real_hash(text)
+
+    with patch.object(checkpoints, "stable_hash", interrupt):
+        yield
 
 
 def run_all(work):

@@ -99,6 +99,19 @@ def test_what_was_taught_as_other_is_no_longer(work, tmp_path):
     assert extended[extended.select("log")[0]].text == text
 
 
+def test_a_language_with_a_row_but_no_data_keeps_its_number(work, tmp_path):
+    base = Dataset(work / "dataset")
+    document = Document("rust", "file", "a.rs", "let mut total = 0;\n")
+    new = NewLanguage(
+        base, "rust", [(Repository(base.repositories[0], "", ""), document)], tmp_path
+    )
+    dataset = ExtendedDataset(base, new)
+    assert dataset.stored_labels == base.stored_labels
+    assert dataset.labels[dataset.targets(dataset.line_sources)[-1]] == "rust"
+    documents = dataset.documents("train")
+    assert [documents[index] for index in documents.select("rust")] == [document]
+
+
 def test_vendored_generated_and_repeated_files_are_left_out(tmp_path):
     code = "main() -> ok.\n"
     files = {"a.erl": code, "b.erl": code.replace("\n", "\r\n"), "deps/c.erl": "c() -> 1.\n"}

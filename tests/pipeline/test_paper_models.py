@@ -17,6 +17,7 @@ from plangrec_training.paper.networks import (
     trainable_parameters,
 )
 from plangrec_training.paper.presets import PRESETS, Fitting
+from tests.pipeline.steps import interrupted_at_round
 
 
 @pytest.mark.parametrize(
@@ -98,17 +99,8 @@ def test_training_stops_early_for_good_and_keeps_the_best_epoch(tmp_path):
 def test_an_epoch_cut_short_ends_with_the_same_weights(tmp_path, monkeypatch):
     monkeypatch.setattr("plangrec_training.paper.fitting._ROUND_EXAMPLES", 32)
     whole, whole_history = fit_signs(tmp_path / "whole.pt", False, epochs=3)
-    real_hash = checkpoints.stable_hash
-
-    def interrupt(text):
-        if text.endswith(":3"):
-            raise KeyboardInterrupt
-        return real_hash(text)
-
-    with monkeypatch.context() as patch:
-        patch.setattr(checkpoints, "stable_hash", interrupt)
-        with pytest.raises(KeyboardInterrupt):
-            fit_signs(tmp_path / "cut.pt", False, epochs=3)
+    with interrupted_at_round(3), pytest.raises(KeyboardInterrupt):
+        fit_signs(tmp_path / "cut.pt", False, epochs=3)
     cut, cut_history = fit_signs(tmp_path / "cut.pt", False, epochs=3)
     assert cut_history.epochs == whole_history.epochs
     torch.testing.assert_close(cut.state_dict(), whole.state_dict())

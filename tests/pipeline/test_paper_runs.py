@@ -132,7 +132,7 @@ def test_a_search_goes_on_where_it_stopped(work, monkeypatch):
     result = paper("search", work, "grid", *options)
     assert trials == [(0, 1e-9), (0, 0.1), (7, 1e-9), (7, 1e-9), (7, 0.1)]
     assert len(result.stdout.splitlines()) == 4
-    assert json.loads(result.stderr.rpartition("best: ")[2])["rate"] == "0.1"
+    assert json.loads(result.stderr.rpartition("best: ")[2])["rate"] == 0.1
 
 
 def test_a_search_of_meta_models_takes_the_range_of_table_7(work, brnn):

@@ -6,12 +6,11 @@ import torch
 
 from plangrec_core import Detector, ModelError
 from plangrec_core.model import Model
-from plangrec_training import checkpoints
 from plangrec_training.dataset import Dataset
 from plangrec_training.export import check_against_pytorch
 from plangrec_training.manifest import SPLITS
 from plangrec_training.stacks import TokenStack
-from tests.pipeline.steps import LINE_OPTIONS, run_all, train
+from tests.pipeline.steps import LINE_OPTIONS, interrupted_at_round, run_all, train
 from tests.pipeline.tiny_corpus import SHARED_FILE, program
 
 
@@ -48,15 +47,7 @@ def test_a_second_run_trains_nothing_again(work):
 def test_an_interrupted_run_ends_with_the_same_weights(work, monkeypatch):
     monkeypatch.setattr("plangrec_training.line_training._ROUND_LINES", 4000)
     assert train("line", "--work", work, "--run=whole", *LINE_OPTIONS).exit_code == 0
-    real_hash = checkpoints.stable_hash
-
-    def interrupt_last_round(text):
-        if text.endswith(":2"):
-            raise KeyboardInterrupt
-        return real_hash(text)
-
-    with monkeypatch.context() as patch:
-        patch.setattr(checkpoints, "stable_hash", interrupt_last_round)
+    with interrupted_at_round(2):
         assert train("line", "--work", work, "--run=cut", *LINE_OPTIONS).exit_code == 1
     assert "unfinished" in train("calibrate", "--work", work, "--run=cut").stderr
     assert train("line", "--work", work, "--run=cut", *LINE_OPTIONS).exit_code == 0

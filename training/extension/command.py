@@ -6,9 +6,10 @@ from pathlib import Path
 import click
 
 from plangrec_core import Detector
-from plangrec_core.languages import describe
+from plangrec_core.languages import OTHER, TEXT, describe
 
 from ..dataset import Dataset
+from ..labelling import ABSENT
 from ..manifest import SPLITS, read_manifest
 from ..options import (
     clones_option,
@@ -43,10 +44,10 @@ _MIN_OWNERS = 2
 @clones_option
 @remote_option
 @click.option(
-    "--lines", type=click.IntRange(100), default=250_000, help="Lines that each line model sees."
+    "--lines", type=click.IntRange(100), default=200_000, help="Lines that each line model sees."
 )
 @click.option(
-    "--ewc", type=click.FloatRange(0), default=100.0, help="How firmly old weights are held."
+    "--ewc", type=click.FloatRange(0), default=1000.0, help="How firmly old weights are held."
 )
 @settings_options(MetaSettings)
 @seed_option
@@ -78,7 +79,7 @@ def add_language(
     suffixes = suffixes or list(describe(language).extensions)
     if not re.fullmatch(r"[a-z][a-z0-9-]*", language):
         raise click.UsageError("a language id has lower-case letters, digits and hyphens")
-    if language in base.stored_labels:
+    if language in (*base.labels, TEXT, OTHER, ABSENT):
         raise click.UsageError(f"the dataset already has the label {language}")
     if not suffixes:
         raise click.UsageError(f"{language} is not in languages.toml; give its --extension")

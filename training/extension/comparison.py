@@ -16,8 +16,14 @@ _LENGTHS = (1, 5)
 
 def compare(before: Detector, after: Detector, base: Dataset, new: NewLanguage, seed: int) -> str:
     """Return a Markdown table. Every label competes, so the new one can steal inputs."""
+
+    def old_runs(length: int) -> list[Example]:
+        return [
+            run for run in line_set(base, "validation", length, seed) if run.label in base.labels
+        ]
+
     sets = {
-        **{f"21 languages, runs of {n}": line_set(base, "validation", n, seed) for n in _LENGTHS},
+        **{f"21 languages, runs of {n}": old_runs(n) for n in _LENGTHS},
         "tagged fences of the old languages": fence_set(base, "validation", seed),
         **{f"{new.labels[0]}, runs of {n}": list(_runs(new, n)) for n in _LENGTHS},
     }

@@ -79,7 +79,8 @@ class NewLanguage(Dataset):
     def __init__(self, base: Dataset, language: str, files: Files, scratch: Path) -> None:
         super().__init__(base.folder)
         self.files = files
-        self.labels, self.stored_labels = [language], [*base.stored_labels, language]
+        self.labels = [language]
+        self.stored_labels = list(dict.fromkeys([*base.stored_labels, language]))
         names = [repository.name for repository, _ in files]
         self.repositories = list(dict.fromkeys([*base.repositories, *names]))
         lines = {
@@ -101,7 +102,8 @@ class NewLanguage(Dataset):
         """Return a record of a file in this language from each of the repositories."""
         numbers = {name: number for number, name in enumerate(self.repositories)}
         records = np.zeros(len(repositories), model.dtype)
-        records["label"], records["kind"] = len(self.stored_labels) - 1, KINDS.index("file")
+        records["label"] = self.stored_labels.index(self.labels[0])
+        records["kind"] = KINDS.index("file")
         records["repository"] = [numbers[name] for name in repositories]
         return records
 

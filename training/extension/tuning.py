@@ -19,9 +19,9 @@ from .consolidation import Consolidation, fisher_information, grown_network
 
 _NEW_FEATURES = 4000
 _FISHER_DIVISOR = 5
-_PACE = 0.1
+_PACE = 0.4
 # The new language is drawn this often. Its prior is set right by the meta-model's usual sampling.
-_NEW_SHARE = 0.04
+_NEW_SHARE = 0.08
 
 
 @dataclass(frozen=True)

@@ -160,7 +160,7 @@ def _tensors(batch: Batch) -> list[Tensor]:
 def _validate(network: nn.Module, examples: Examples) -> tuple[float, float]:
     network.eval()
     loss = right = 0.0
-    for numbers in torch.arange(examples.count).split(_VALIDATION_BATCH):
+    for numbers in torch.split(torch.arange(examples.count), _VALIDATION_BATCH):
         inputs, targets = _tensors(examples.take(numbers.numpy()))
         logits = network(inputs)
         loss += float(nn.functional.cross_entropy(logits, targets, reduction="sum"))

@@ -58,8 +58,8 @@ class CharacterNetwork(nn.Module):
     def judge_lines(self, lines: Sequence[str]) -> Floats:
         """Return each line's probabilities."""
         symbols = torch.from_numpy(encode_characters(lines)).to(self.output.weight.device)
-        batches = [self(batch).softmax(1).cpu().numpy() for batch in symbols.split(_BATCH_LINES)]
-        return np.concatenate(batches)
+        batches = torch.split(symbols, _BATCH_LINES)
+        return np.concatenate([self(batch).softmax(1).cpu().numpy() for batch in batches])
 
 
 class HistogramNetwork(nn.Module):

@@ -28,8 +28,7 @@ def search(trainer: Trainer, preset: Preset, grid: Grid, folder: Path) -> Iterat
     """Yield each combination with its validation accuracy. Results are kept; weights are not."""
     of_meta = any(name.startswith(META_PREFIX) for name in grid)
     for values in product(*grid.values()):
-        changes = dict(zip(grid, values, strict=True))
-        trial = preset.changed(changes)
+        trial = preset.changed(dict(zip(grid, values, strict=True)))
         settings = trial.meta if of_meta else trial.line
         path = folder / f"{stable_hash(trainer.recipe(settings)):016x}.json"
         result = from_leader(json.loads(path.read_text("utf-8")) if path.exists() else None)
@@ -44,4 +43,5 @@ def search(trainer: Trainer, preset: Preset, grid: Grid, folder: Path) -> Iterat
                 with finished_file(path) as partial:
                     partial.write_text(json.dumps(result), "utf-8")
                 path.with_suffix(".pt").unlink()
-        yield {**changes, "accuracy": result["accuracy"], "parameters": result["parameters"]}
+        tried = {name: getattr(settings, name.removeprefix(META_PREFIX)) for name in grid}
+        yield {**tried, "accuracy": result["accuracy"], "parameters": result["parameters"]}
