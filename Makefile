@@ -3,7 +3,8 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip --disable-pip-version-check
 TRAIN := $(BIN)/plangrec-train
-EXTRAS := dev,train,action,discord,stackoverflow,web
+EXTRAS := dev,train,action,discord,stackoverflow,web,ray,peers,deepscc
+NPM_PEERS := @vscode/vscode-languagedetection@1.0.23 highlight.js@11.13.0
 
 .PHONY: demo test lint benchmark gpu papers-smoke
 
@@ -17,7 +18,7 @@ demo: $(VENV)/base.stamp
 	done && cd "$$copy" && echo 'plangrec fences --fix .' && \
 	{ "$(abspath $(BIN))/plangrec" fences --fix . || [ $$? -eq 1 ]; }
 
-test: lint
+test: lint $(VENV)/peers.stamp
 	$(BIN)/pytest
 
 lint: $(VENV)/dev.stamp
@@ -61,3 +62,8 @@ $(VENV)/papers.stamp: pyproject.toml constraints.txt | $(BIN)/python
 $(VENV)/dev.stamp: pyproject.toml constraints.txt | $(BIN)/python
 	$(PIP) install --quiet --constraint constraints.txt --editable '.[$(EXTRAS)]'
 	touch $@ $(VENV)/base.stamp
+
+# Two of the detectors that the report compares with come from npm.
+$(VENV)/peers.stamp: Makefile | $(BIN)/python
+	npm install --silent --prefix $(VENV) --no-package-lock --ignore-scripts $(NPM_PEERS)
+	touch $@

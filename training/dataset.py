@@ -21,6 +21,7 @@ from .labelling import ABSENT
 from .line_labels import labelled_lines
 from .manifest import SPLITS, Repository, manifest_hash, owner_of, stable_hash
 from .pasted_forms import pasted_forms
+from .superset_forms import superset_lines
 from .synthetic_text import synthetic_documents
 from .workspace import require
 
@@ -30,7 +31,7 @@ _DOCUMENT = np.dtype([*_SOURCE, ("lines", "u4"), ("start", "u8"), ("end", "u8")]
 _LINE_SOURCE = np.dtype(_SOURCE)
 _LINE_TEXT = np.dtype(f"S{MAX_LINE_LENGTH}")
 _SUMMARY_FILE = "dataset.json"
-_SYNTHETIC_PER_REPOSITORY = 10
+_SYNTHETIC_PER_REPOSITORY = 16
 
 Records = NDArray[np.void]
 
@@ -128,6 +129,7 @@ def _documents(repository: Repository, corpus: Path) -> list[Document]:
         seed = stable_hash(repository.name)
         documents += list(synthetic_documents(documents, _SYNTHETIC_PER_REPOSITORY, seed))
         documents += list(pasted_forms(documents, seed))
+        documents += list(superset_lines(documents, seed))
     return documents
 
 

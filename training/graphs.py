@@ -23,7 +23,7 @@ _IR_VERSION = 8
 _ONNX_GATE_ORDER = [0, 3, 1, 2]  # PyTorch has input, forget, cell, output; ONNX i, o, f, c.
 
 
-class _Graph:
+class Graph:
     """Collects nodes; an operand that is not a name becomes a constant."""
 
     def __init__(self) -> None:
@@ -57,9 +57,9 @@ class _Graph:
 
 def line_graph(network: LineNetwork) -> bytes:
     """`features` (steps, batch, 13) and `lengths` (batch) to `probabilities` (batch, labels)."""
-    graph = _Graph()
+    graph = Graph()
     table = _array(network.table)
-    step = np.float32(max(np.abs(table).max(), 1e-6) / 127)
+    step = np.maximum(np.abs(table).max(axis=0), 1e-6) / np.float32(127)
     # Features go first, so that summing them adds long contiguous runs.
     rows = _rows(graph, network, graph.add("Transpose", "features", perm=[2, 0, 1]))
     quantised = graph.add("Gather", np.round(table / step).astype(np.int8), rows)
@@ -109,7 +109,7 @@ def line_graph(network: LineNetwork) -> bytes:
 
 def meta_graph(network: MetaNetwork) -> bytes:
     """`summaries` (batch, width) to uncalibrated `logits` (batch, labels)."""
-    graph = _Graph()
+    graph = Graph()
     labels, width = network.output.out_features, network.hidden.in_features
     blocks = graph.add("Slice", "summaries", [0], [-SIZE_FEATURES], [1])
     sizes = graph.add("Slice", "summaries", [-SIZE_FEATURES], [width], [1])
@@ -127,7 +127,7 @@ def meta_graph(network: MetaNetwork) -> bytes:
     return graph.finish(inputs, "logits", labels)
 
 
-def _rows(graph: _Graph, network: LineNetwork, features: str) -> str:
+def _rows(graph: Graph, network: LineNetwork, features: str) -> str:
     """Do what `LineNetwork.rows_of` does."""
     hash_of_row = graph.constant(network.hash_of_row)
     slots = graph.add("Mod", graph.add("Slice", hash_of_row, [1], [SLOTS]), np.int32(SLOTS))

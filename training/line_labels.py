@@ -33,6 +33,9 @@ _OWN_LINES = {
     "markdown": MARKDOWN_MARKS,
     "diff": re.compile(r"^([-+]|@@|diff |index |Index:|new file|deleted file|rename )"),
     TEXT: re.compile(r"^(?!\$ |>>> )"),
+    # A bare file name or a row of results is text, wherever it stands.
+    **dict.fromkeys(["cmake", "makefile"], re.compile(r"^(?![\w./-]+$)")),
+    "sql": re.compile(r"^(?!\+-|\| .*\|$|-+\+)"),
     "php": re.compile(r"^[^<]|<\?|\?>"),
 }
 
@@ -54,6 +57,8 @@ def taught_label(document: Document) -> str:
         return "python" if excerpt.lines[0].startswith(">>>") else "shell"
     windows_fence = document.kind == "fence" and document.label in ("batch", "powershell")
     if windows_fence and not _WINDOWS_SYNTAX.search(document.text):
+        return "shell"
+    if excerpt and excerpt.lines and all(map(_TYPED_COMMAND.fullmatch, excerpt.lines)):
         return "shell"
     marks = SUPERSET_MARKS.get(document.label)
     if marks and not marks.search(document.text):

@@ -75,6 +75,8 @@ def _json_values(document: Document) -> Iterator[str]:
         value = pending.pop()
         if isinstance(value, list):
             pending += value
+            if value and isinstance(value[0], dict):
+                yield json.dumps(value[:2])
         elif isinstance(value, dict):
             pending += value.values()
             yield json.dumps(value, separators=(", ", ": ") if len(pending) % 3 else (",", ":"))

@@ -26,4 +26,4 @@ class MetaSettings:
 
     snippets: int = _setting(600_000, "Snippets that the meta-model learns from.")
     epochs: int = _setting(4, "Passes over those snippets.")
-    meta_hidden: int = _setting(192, "Units in the meta-model's hidden layer.")
+    meta_hidden: int = _setting(96, "Units in the meta-model's hidden layer.")

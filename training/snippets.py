@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import groupby
+from random import Random
 from typing import NamedTuple
 
 import numpy as np
@@ -15,11 +16,14 @@ from .dataset import Dataset, Documents
 from .documents import Document
 from .line_labels import is_own_line, taught_label
 from .sampling import Sampler
+from .superset_forms import SUPERSETS, with_a_decisive_line
 
 _LENGTHS = (1, 1, 1, 1, 1, 2, 2, 3, 3, 4, 5, 5, 5, 7, 10, 10, 14, 20, 35, 70, 10_000)
 _WHOLE_EXCERPT_SHARE = 0.7
 _VALID_ONLY_SHARE = 0.35
 _FROM_THE_TOP_SHARE = 0.1
+_DECISIVE_SHARE = 0.3
+_DECISIVE_LINES = 20
 _ELISION_SHARE = 0.04
 _OUTPUT_SHARE = 0.04
 
@@ -50,12 +54,18 @@ def draw_snippets(
         for _ in draws:
             if not (lines := cutter.cut()) or cutter.label not in dataset.labels:
                 continue
+            label = cutter.label
+            decisive = SUPERSETS.get(label) in dataset.labels and len(lines) <= _DECISIVE_LINES
+            if decisive and random.random() < _DECISIVE_SHARE:
+                seeded = Random(random.random())
+                if changed := with_a_decisive_line(lines, label, seeded):
+                    label, lines = SUPERSETS[label], changed
             if len(lines) > 3 and random.random() < _ELISION_SHARE:
                 lines.insert(random.integers(len(lines)), "...")
             if len(lines) > 3 and len(outputs) and random.random() < _OUTPUT_SHARE:
                 output = documents[int(random.choice(outputs))].text
                 lines += output.split("\n")[: len(lines) // 2]
-            yield Snippet(cutter.label, extract("\n".join(lines)).lines)
+            yield Snippet(label, extract("\n".join(lines)).lines)
 
 
 class _Cutter:

@@ -118,9 +118,14 @@ class _Writer:
         rows += [list(map(self._fill, cells)) for _ in range(random.randint(2, 7))]
         if random.random() < 0.4:
             rows = [[str(index - 1) if index else "", *row] for index, row in enumerate(rows)]
-        separator = random.choice(["  ", "  ", "\t", " | ", ","])
+        separator = random.choice(["  ", "  ", "\t", " | ", " | ", ","])
         width = 0 if separator in "\t," else 8
-        return "\n".join(separator.join(cell.rjust(width) for cell in row) for row in rows)
+        lines = [separator.join(cell.rjust(width) for cell in row) for row in rows]
+        if separator == " | " and random.random() < 0.6:
+            rule = "+" + f"{'-' * random.randint(4, 12)}+" * len(rows[0])
+            lines = [f"| {line} |" for line in lines]
+            lines = [rule, lines[0], rule, *lines[1:], rule]
+        return "\n".join(lines)
 
     def numbers(self) -> str:
         random = self._random
@@ -132,12 +137,12 @@ class _Writer:
 
     def tree(self) -> str:
         branch, trunk = self._random.choice([("├── ", "│   "), ("|-- ", "|   "), ("", "  ")])
-        endings = "/ / / .py .js .md .json .html .css .java .txt .yml .go .h .cpp".split()
+        endings = ",,/,/,/,.py,.js,.md,.json,.html,.css,.java,.txt,.yml,.go,.h,.c,.cpp".split(",")
         rows = [
             trunk * self._random.randint(0, 2) + branch + "{a}" + self._random.choice(endings)
             for _ in range(self._random.randint(3, 9))
         ]
-        return "\n".join(map(self._fill, ["{a}/", *rows]))
+        return "\n".join(map(self._fill, [self._random.choice(["{a}/", "{a}", "."]), *rows]))
 
     def encoded(self) -> str:
         random = self._random

@@ -6,7 +6,7 @@ from torch import nn
 
 from plangrec_core.paper_components import LINE_CHARACTERS
 
-from ..graphs import _Graph as Graph
+from ..graphs import Graph as Graph
 from .networks import CharacterNetwork, HistogramNetwork
 
 _OPERATORS = {nn.ELU: "Elu", nn.SELU: "Selu", nn.ReLU: "Relu", nn.LeakyReLU: "LeakyRelu"}
