@@ -8,7 +8,6 @@ from click.testing import CliRunner
 
 from plangrec_core import InputError
 from plangrec_training.cli import main
-from plangrec_training.crawler.command import crawl as crawl_command
 from plangrec_training.manifest import Repository, append_to_manifest, read_manifest
 from tests.github_action.fake_github import NOT_FOUND, TOKEN, GitRepository
 from tests.pipeline.fake_search import Listed, SearchableGitHub
@@ -17,7 +16,6 @@ from tests.pipeline.tiny_corpus import commit, program
 HEADER = "repository\tcommit\tlicence\textra_paths\n"
 KNOWN = Repository("Known/first", "a" * 40, "MIT")
 KNOWN_ROW = f"{KNOWN.name}\t{KNOWN.commit}\tMIT\n"
-COMMANDS = type(main)(commands=[crawl_command])
 
 
 @pytest.fixture
@@ -38,7 +36,7 @@ def crawl(server, manifest):
     def run(*arguments, token=TOKEN):
         fixed = ["crawl", f"--api-url={server.api_url}", f"--manifest={manifest}", "--pause=0"]
         return CliRunner().invoke(
-            COMMANDS, [*fixed, *arguments], env={"GITHUB_TOKEN": token}, catch_exceptions=False
+            main, [*fixed, *arguments], env={"GITHUB_TOKEN": token}, catch_exceptions=False
         )
 
     return run

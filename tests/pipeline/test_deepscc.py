@@ -14,7 +14,6 @@ from plangrec_core import LANGUAGES, InputError, ModelError
 from plangrec_training.cli import main
 from plangrec_training.dataset import Dataset
 from plangrec_training.deepscc import load_peer, settings, training
-from plangrec_training.deepscc.command import deepscc
 from plangrec_training.deepscc.model import token_ids
 from plangrec_training.peers import MissingPeerError
 from tests.pipeline.tiny_corpus import TEMPLATES, program, publish
@@ -22,8 +21,8 @@ from tests.pipeline.tiny_corpus import TEMPLATES, program, publish
 SMALL = settings.Settings(32, 64, 16, 0, 8, 3e-3, 0.1)
 
 
-def run(command, *arguments):
-    result = CliRunner().invoke(command, list(map(str, arguments)), catch_exceptions=False)
+def run(*arguments):
+    result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
     assert result.exit_code == 0, result.output
     return result
 
@@ -37,8 +36,8 @@ def work(tmp_path_factory):
     folder = tmp_path_factory.mktemp("work")
     (manifest := folder / "manifest.tsv").write_text(publish(folder / "remote"))
     options = ["--work", folder, "--manifest", manifest]
-    run(main, "corpus", *options, "--remote", (folder / "remote").as_uri(), "--jobs=1")
-    run(main, "dataset", *options)
+    run("corpus", *options, "--remote", (folder / "remote").as_uri(), "--jobs=1")
+    run("dataset", *options)
     return folder
 
 
@@ -68,7 +67,7 @@ def base(tmp_path_factory):
 @pytest.fixture(scope="module")
 def trained(work, base):
     sizes = ["--masked-snippets=64", "--snippets=800", "--frozen-layers=0", "--rate=3e-3"]
-    result = run(deepscc, "--work", work, "--base", base, "--size=toy", *sizes, "--inputs=60")
+    result = run("deepscc", "--work", work, "--base", base, "--size=toy", *sizes, "--inputs=60")
     assert "| 5 lines | 60 |" in result.stdout
     return work / "deepscc/toy"
 
