@@ -83,7 +83,8 @@ class Bundle:
         for part, known in KNOWN_NAMES.items():
             if fields[part] not in known:
                 raise ModelError(
-                    f"model {folder}: this release has no {part} {fields[part]!r}; upgrade plangrec"
+                    f"model {folder}: this release has no {part} {fields[part]!r}; "
+                    "use the release that made it"
                 )
         lines = [int(count) for count in fields["calibration"]["lines"]]
         temperatures = [float(value) for value in fields["calibration"]["temperatures"]]

@@ -138,8 +138,11 @@ def _open(graph: Path, threads: int, provider: str | tuple[str, dict[str, str]])
     options.intra_op_num_threads = threads
     options.log_severity_level = _FATAL_ONLY
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    # Bytes would be one more copy in memory, but a path has to be valid Unicode.
+    # Bytes are one more copy in memory, but a path has to be valid Unicode.
     source = graph if str(graph).isprintable() else graph.read_bytes()
+    if source is not graph and (weights := graph.with_suffix(".bin")).exists():
+        data = weights.read_bytes()
+        options.add_external_initializers_from_files_in_memory([weights.name], [data], [len(data)])
     return Session(source, options, providers=[provider], enable_fallback=False)
 
 

@@ -17,6 +17,7 @@ MAX_LINE_LENGTH = 80
 SPELLING_COLUMNS = ((1, 2, 3, 4, 5, 6, 8, 9, 10), (7, 9), (10,))
 """Training blanks these, in a word and in the two tokens after it, to hide it from the model."""
 
+_LINES_IN_CACHE = 512
 _TAIL_LENGTH = 15
 _LONGEST_WITH_TAIL = 1000
 _FOREIGN = "\x7f"
@@ -91,10 +92,22 @@ def normalise(line: str) -> str:
 
 
 def encode(lines: Sequence[str]) -> EncodedLines:
-    """Encode one or more trimmed lines, each independently of the others.
+    """Encode one or more trimmed lines, each independently of the others."""
+    if len(lines) <= _LINES_IN_CACHE:
+        return _encode(lines)
+    places = range(0, len(lines), _LINES_IN_CACHE)
+    parts = [_encode(lines[place : place + _LINES_IN_CACHE]) for place in places]
+    lengths = np.concatenate([part.lengths for part in parts])
+    return EncodedLines(
+        np.concatenate([part.features for part in parts]),
+        np.concatenate([part.is_word for part in parts]),
+        lengths.cumsum() - lengths,
+        lengths,
+    )
 
-    A small input's time goes on the number of numpy calls, hence slices for `roll` and `diff`.
-    """
+
+def _encode(lines: Sequence[str]) -> EncodedLines:
+    # A small input's time goes on numpy's overhead, hence slices in place of `roll` and `diff`.
     plain = [
         line if len(line) <= MAX_LINE_LENGTH and line.isascii() else normalise(line)
         for line in lines

@@ -20,16 +20,17 @@ from .evaluation import evaluate as evaluate_bundle
 from .extension.command import add_language
 from .manifest import read_manifest
 from .options import (
-    EXISTING_FILE,
     FOLDER,
     clones_option,
     manifest_option,
     out_option,
+    posts_option,
     refuse_torchrun,
     remote_option,
     run_option,
     seed_option,
     settings_options,
+    split_option,
     work_option,
 )
 from .paper.commands import paper
@@ -155,13 +156,8 @@ def export(work: Path, run: str, seed: int, out: Path | None) -> None:
 @run_option
 @seed_option
 @click.option("--model", type=FOLDER, show_default="the run's bundle", help="Bundle to measure.")
-@click.option(
-    "--split",
-    type=click.Choice(["validation", "test"]),
-    default="validation",
-    help="Make choices on validation owners; keep test owners for reporting.",
-)
-@click.option("--posts", type=EXISTING_FILE, multiple=True, help="JSON Lines of tagged snippets.")
+@split_option
+@posts_option
 def evaluate(
     work: Path, run: str, seed: int, model: Path | None, split: str, posts: tuple[Path, ...]
 ) -> None:

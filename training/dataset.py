@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from tqdm import tqdm
 
+from plangrec_core import InputError
 from plangrec_core.encoding import MAX_LINE_LENGTH, normalise
 from plangrec_core.languages import LANGUAGES, OTHER
 from plangrec_core.lines import trimmed_lines
@@ -30,6 +31,7 @@ _SOURCE = [("label", "u1"), ("kind", "u1"), ("repository", "u2")]
 _DOCUMENT = np.dtype([*_SOURCE, ("lines", "u4"), ("start", "u8"), ("end", "u8")])
 _LINE_SOURCE = np.dtype(_SOURCE)
 _LINE_TEXT = np.dtype(f"S{MAX_LINE_LENGTH}")
+_MAX_REPOSITORIES = 2**16
 _SUMMARY_FILE = "dataset.json"
 _SYNTHETIC_PER_REPOSITORY = 16
 
@@ -96,6 +98,8 @@ class Dataset:
 
 def build_dataset(repositories: list[Repository], corpus: Path, folder: Path) -> None:
     """Write the dataset, unless the one in `folder` came from this manifest."""
+    if len(repositories) > _MAX_REPOSITORIES:
+        raise InputError(f"a dataset holds at most {_MAX_REPOSITORIES:,} repositories")
     recipe = {"manifest_sha256": manifest_hash(repositories)}
     summary_file = folder / _SUMMARY_FILE
     if summary_file.exists() and recipe.items() <= json.loads(summary_file.read_text()).items():

@@ -49,7 +49,7 @@ def line_set(dataset: Dataset, split: str, length: int, seed: int) -> list[Examp
     return [
         example
         for label in PAPER_LANGUAGES
-        for example in _runs(dataset, documents, label, length, _PER_LANGUAGE, random)
+        for example in line_runs(dataset, documents, label, length, _PER_LANGUAGE, random)
     ]
 
 
@@ -93,7 +93,7 @@ def non_code_set(dataset: Dataset, split: str, seed: int) -> list[Example]:
 def absent_set(dataset: Dataset, seed: int) -> list[Example]:
     """Return ten-line runs in languages that training never saw, not even as `other`."""
     random = np.random.default_rng(seed)
-    return list(_runs(dataset, dataset.documents(ABSENT), ABSENT, 10, _OTHER_INPUTS, random))
+    return list(line_runs(dataset, dataset.documents(ABSENT), ABSENT, 10, _OTHER_INPUTS, random))
 
 
 def posted_set(path: Path, half: Half | None) -> list[Example]:
@@ -121,7 +121,7 @@ def _posted(row: dict[str, str]) -> Example:
     return example
 
 
-def _runs(
+def line_runs(
     dataset: Dataset,
     documents: Documents,
     label: str,
@@ -129,6 +129,7 @@ def _runs(
     count: int,
     random: np.random.Generator,
 ) -> Iterator[Example]:
+    """Yield `count` runs of consecutive valid lines from one label's files."""
     files = documents.select(label, "file")
     valid = [_valid(documents, index) for index in files]
     starts = np.array([len(lines) - length + 1 for lines in valid], np.float64)

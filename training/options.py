@@ -37,6 +37,15 @@ remote_option = click.option(
 out_option = click.option(
     "--out", type=FOLDER, show_default="WORK/runs/RUN/bundle", help="Bundle folder."
 )
+split_option = click.option(
+    "--split",
+    type=click.Choice(["validation", "test"]),
+    default="validation",
+    help="Make choices on validation owners; keep test owners for reporting.",
+)
+posts_option = click.option(
+    "--posts", type=EXISTING_FILE, multiple=True, help="JSON Lines of tagged snippets."
+)
 # Without a default, so that the run named `default` is never replaced by another kind of model.
 own_run_option = click.option("--run", required=True, help="Names these models within --work.")
 

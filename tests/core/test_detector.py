@@ -24,9 +24,7 @@ def assert_same(first, second):
 @pytest.mark.parametrize(
     "case", list(map(json.loads, FAILURE_KINDS)), ids=lambda case: case["kind"]
 )
-def test_known_kinds_of_mistake(detector, case, request):
-    if "new int*" in case["text"]:
-        request.applymarker(pytest.mark.xfail(strict=True, reason="the model is uncertain here"))
+def test_known_kinds_of_mistake(detector, case):
     assert detector.detect(case["text"]).language in case["accept"]
 
 

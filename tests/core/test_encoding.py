@@ -25,6 +25,19 @@ def test_a_token_is_a_word_or_up_to_three_marks(line):
     ]
 
 
+def test_a_long_list_is_encoded_as_its_lines_are():
+    batch = [f"item{number} = " + "a." * (number % 9) for number in range(1100)]
+    together = encode(batch)
+    for place in (0, 511, 512, 1099):
+        tokens = together.token_grid(np.array([place]))[:, 0]
+        assert np.array_equal(together.features[tokens], encode([batch[place]]).features)
+
+
+def test_names_share_features_through_their_parts():
+    camel, snake, other = encode(["getUserName", "is_valid_name", "rename"]).features
+    assert camel[6] == snake[6] != other[6]
+
+
 def test_a_wrong_code_page_changes_nothing():
     line = 'print("Привет, мир")'
     misread = line.encode("cp1251").decode("utf-8", "replace")

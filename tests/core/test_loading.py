@@ -40,7 +40,7 @@ def test_a_wrong_description_is_named(bundle, changes, cause):
         Detector(model=bundle)
 
 
-@pytest.mark.parametrize("name", ["bundle.json", "line.onnx", "meta.onnx"])
+@pytest.mark.parametrize("name", ["bundle.json", "line.onnx", "line.bin", "meta.onnx"])
 def test_a_damaged_or_missing_file_is_named(bundle, name):
     (bundle / name).write_bytes((bundle / name).read_bytes()[:100])
     with pytest.raises(ModelError, match=f"{name} is damaged"):
@@ -54,13 +54,6 @@ def test_labels_may_add_a_language_and_omit_text(bundle, detector):
     renamed = {"go": "newlang", "text": "notes"}
     edit(bundle, labels=[renamed.get(label, label) for label in detector.bundle.labels])
     assert Detector(model=bundle).detect(GO, hints=["newlang"]).language == "newlang"
-
-
-def test_weights_beside_a_graph_are_checked(bundle, detector):
-    (bundle / "line.bin").write_bytes(b"changed")
-    edit(bundle, files=detector.bundle.files | {"line.bin": "0" * 64})
-    with pytest.raises(ModelError, match=r"line\.bin is damaged"):
-        Detector(model=bundle)
 
 
 def test_a_detector_pickles_small_and_loads_once(detector):

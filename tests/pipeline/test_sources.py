@@ -1,6 +1,7 @@
 """What the corpus takes from files, notebooks and Sphinx pages, and what it makes of them."""
 
 import json
+from random import Random
 
 import pytest
 from hypothesis import given
@@ -12,8 +13,9 @@ from plangrec_training.documents import (
     from_notebook,
     from_restructured_text,
 )
-from plangrec_training.line_labels import labelled_lines
+from plangrec_training.line_labels import labelled_lines, taught_label
 from plangrec_training.pasted_forms import pasted_forms
+from plangrec_training.superset_forms import superset_lines, with_a_decisive_line
 from plangrec_training.syntax import parses_as
 from tests.samples import GO, PYTHON
 
@@ -115,3 +117,26 @@ def test_long_lines_are_also_taught_cut_off():
     [form] = pasted_forms([Document("go", "file", "", line)] * 60, 0)
     assert line.startswith(form.text.removesuffix("..."))
     assert len(form.text) < len(line)
+
+
+def test_a_changed_line_is_taught_as_the_superset():
+    source = Document("c", "file", "", "cell = (struct cell *) malloc(sizeof(struct cell));")
+    [changed] = superset_lines([source], 0)
+    assert list(labelled_lines(changed)) == [("cpp", "cell = new cell;")]
+
+
+def test_one_line_of_a_snippet_is_made_decisive():
+    lines = ["// NULL ends the list", "last->next = NULL;", "count++;"]
+    changed = with_a_decisive_line(lines, "c", Random(0))
+    assert changed == [lines[0], "last->next = nullptr;", lines[2]]
+    assert with_a_decisive_line(["count++;"], "javascript", Random(0)) is None
+
+
+def test_a_fence_of_commands_is_shell_whatever_its_tag():
+    assert taught_label(Document("javascript", "fence", "", "npm install left-pad")) == "shell"
+    assert taught_label(Document("javascript", "fence", "", "run(npm)")) == "javascript"
+
+
+@pytest.mark.parametrize(("label", "line"), [("sql", "+----+---+"), ("cmake", "src/main.c")])
+def test_results_and_file_names_are_not_taught_as_code(label, line):
+    assert not list(labelled_lines(Document(label, "file", "", line)))

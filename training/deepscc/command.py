@@ -10,7 +10,7 @@ import click
 from plangrec_core import Detector
 
 from ..dataset import Dataset
-from ..options import EXISTING_FILE, FOLDER, seed_option, work_option
+from ..options import FOLDER, posts_option, seed_option, split_option, work_option
 from ..workspace import Workspace, finished_file
 from . import require_extra
 from .settings import PRESETS
@@ -35,13 +35,8 @@ _INPUTS = {"paper": 10_000, "cpu": 360, "toy": 19}
 @click.option("--batch", type=click.IntRange(1), help="Snippets in a step.")
 @click.option("--rate", type=click.FloatRange(0, min_open=True), help="Highest learning rate.")
 @click.option("--model", type=FOLDER, show_default="the shipped one", help="Bundle to compare.")
-@click.option(
-    "--split",
-    type=click.Choice(["validation", "test"]),
-    default="validation",
-    help="Make choices on validation owners; keep test owners for reporting.",
-)
-@click.option("--posts", type=EXISTING_FILE, multiple=True, help="JSON Lines of tagged snippets.")
+@split_option
+@posts_option
 @click.option("--inputs", type=click.IntRange(1), help="Inputs of each set on which to compare.")
 @seed_option
 def deepscc(

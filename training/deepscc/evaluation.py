@@ -84,7 +84,7 @@ def _sets(
         name: [
             example
             for label in present
-            for example in sets._runs(
+            for example in sets.line_runs(
                 dataset, documents, label, length, -(-size // len(present)), random
             )
         ]

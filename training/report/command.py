@@ -14,7 +14,7 @@ from plangrec_core.languages import TEXT
 from ..dataset import Dataset
 from ..evaluation import plan_sets
 from ..labelling import ABSENT
-from ..options import EXISTING_FILE, FOLDER, seed_option
+from ..options import FOLDER, posts_option, seed_option, split_option
 from ..peers import PEERS, MissingPeerError, Peer
 from ..workspace import Workspace
 from .comparison import CachedPeer, compare
@@ -27,13 +27,8 @@ _EXISTING_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 @click.option("--work", type=_EXISTING_FOLDER, required=True, help="Holds the dataset.")
 @click.option("--out", type=FOLDER, show_default="WORK/report-SPLIT", help="The report's folder.")
 @click.option("--model", type=FOLDER, show_default="the shipped one", help="Bundle to measure.")
-@click.option(
-    "--split",
-    type=click.Choice(["validation", "test"]),
-    default="validation",
-    help="Make choices on validation owners; keep test owners for reporting.",
-)
-@click.option("--posts", type=EXISTING_FILE, multiple=True, help="JSON Lines of tagged snippets.")
+@split_option
+@posts_option
 @click.option(
     "--peer",
     "peer_names",
