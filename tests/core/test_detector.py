@@ -126,3 +126,21 @@ def test_any_string_gets_a_result(detector, text):
     found = detector.detect(text)
     assert found.language is None
     assert found.candidates
+
+
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [
+        ("char *buf;\nbuf = new char[size];\nstrcpy(buf, s);", "cpp"),
+        ("int *p = nullptr;\nif (p) free(p);", "cpp"),
+        ("int *p = malloc(n * sizeof(int));\nfree(p);", "c"),
+        ('const el = document.querySelector("a") as HTMLElement;\nel.focus();', "typescript"),
+        ("const res = await fetch(url);\nconst data = await res.json();", "javascript"),
+        ("npm install --save-dev jest", "shell"),
+        ('[{"a": 1}, {"a": 2}]', "json"),
+        ("+----+-------+\n| id | name  |\n+----+-------+\n|  1 | Ann   |\n+----+-------+", None),
+        ("src\n  main.c\n  util.c\ninclude\n  util.h", None),
+    ],
+)
+def test_decisive_lines_commands_and_listings(detector, text, language):
+    assert detector.detect(text).language == language
