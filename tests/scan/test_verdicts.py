@@ -203,6 +203,7 @@ INNOCENT = {
     "tiles.tsx": QT_TRANSLATION,
     "ideas.mm": "<map>\n" + "".join(f'<node ID="n{n}" TEXT="idea {n}"/>\n' for n in range(9)),
     "strings.pl": "[menu]\n" + "".join(f"open_file_{n}=Otwórz plik {n}\n" for n in range(9)),
+    "Info.plist": "{\n" + "".join(f'ApplicationIcon{n} = "a{n}.tiff";\n' for n in range(9)) + "}",
     "code.md": PYTHON,
     "code.txt": PYTHON,
 }
