@@ -200,7 +200,8 @@ def _distance_from(marks: NDArray[np.bool_]) -> NDArray[np.int32]:
 
 
 def _sizes(starts: NDArray[np.intp], total: int) -> NDArray[np.intp]:
-    return np.concatenate([starts[1:], [total]]) - starts
+    ends: NDArray[np.intp] = np.concatenate([starts[1:], [total]])
+    return ends - starts
 
 
 def _spelling(

@@ -23,7 +23,7 @@ _WINDOWS_SYNTAX = re.compile(
 _TYPED_COMMAND = re.compile(
     r"(sudo|apt|apt-get|brew|bundle|cargo|cd|cmake|composer|conda|curl|docker|docker-compose|dotnet"
     r"|gem|git|go|gradle|java|kubectl|make|mkdir|mvn|node|npm|npx|pip3?|pnpm|poetry|pytest|python3?"
-    r"|wget|yarn) +[\w./-](?!.* :?= )[^%$\\(){}<>;,]*"
+    r"|wget|yarn) +(?!ERR!|WARN |warn |error )[\w./-](?!.* :?= )[^%$\\(){}<>;,]*"
 )
 _SQL_CLAUSE = re.compile(
     r"SELECT .* FROM |(INSERT INTO|DELETE FROM|CREATE TABLE|ORDER BY|GROUP BY) |UPDATE \w+ SET "

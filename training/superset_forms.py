@@ -23,7 +23,7 @@ _LONGEST_LINE = 120
 _ALLOCATION = r"= *(?:\([\w *]+\) *)?\w*[mc]alloc\("
 _TYPE = r"sizeof ?\((?:struct )?(\w+ ?\**)\)"
 # A pattern, then replacements to choose from. TYPE stands for a type's name.
-_REWRITES = {
+_REWRITES: dict[str, list[tuple[str, ...]]] = {
     "c": [
         (rf"{_ALLOCATION}(\w+) ?[*,] ?{_TYPE}\);", r"= new \2[\1];", r"= new TYPE[\1];"),
         (rf"{_ALLOCATION}{_TYPE} ?\* ?(\w+)\);", r"= new \1[\2];", r"= new TYPE[\2];"),

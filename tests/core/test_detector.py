@@ -139,6 +139,8 @@ def test_any_string_gets_a_result(detector, text):
         ("npm install --save-dev jest", "shell"),
         ('[{"a": 1}, {"a": 2}]', "json"),
         ("+----+-------+\n| id | name  |\n+----+-------+\n|  1 | Ann   |\n+----+-------+", None),
+        ("npm ERR! missing script start", None),
+        ("npm ERR! code ENOENT\nnpm ERR! syscall open\nnpm ERR! errno -2", None),
         ("src\n  main.c\n  util.c\ninclude\n  util.h", None),
     ],
 )

@@ -81,7 +81,7 @@ def test_the_corpus_step_reads_what_was_crawled(server, crawl, manifest, tmp_pat
     crawl("python")
     options = [f"--work={tmp_path}", f"--remote={(tmp_path / 'remote').as_uri()}", "--jobs=1"]
     assert CliRunner().invoke(main, ["corpus", f"--manifest={manifest}", *options]).exit_code == 0
-    assert len(list(tmp_path.glob("corpus/a+b*"))) == 1
+    assert len(list(tmp_path.glob("corpus/a+b*.gz"))) == 1
 
 
 def test_known_owners_come_last_and_no_repository_twice(server, crawl, manifest):

@@ -135,6 +135,7 @@ def test_one_line_of_a_snippet_is_made_decisive():
 def test_a_fence_of_commands_is_shell_whatever_its_tag():
     assert taught_label(Document("javascript", "fence", "", "npm install left-pad")) == "shell"
     assert taught_label(Document("javascript", "fence", "", "run(npm)")) == "javascript"
+    assert taught_label(Document("text", "derived", "", "npm ERR! code ENOENT")) == "text"
 
 
 @pytest.mark.parametrize(("label", "line"), [("sql", "+----+---+"), ("cmake", "src/main.c")])
