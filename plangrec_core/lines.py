@@ -19,7 +19,7 @@ _PROMPT = re.compile(
 )
 _PLAIN_PROMPTS = {"python": ">>> ", "shell": "$ "}
 # A tool that signs each line of its log looks like a command. A log's level does not.
-_SIGNED_LOG = re.compile(r"(?:npm|pnpm|yarn) (?:ERR!|WARN|warn|error|notice)(?= |$)")
+_SIGNED_LOG = re.compile(r"^(?:npm|pnpm|yarn) (?:ERR!|WARN|warn|error|notice)(?= |$)")
 _PYTHON_CONTINUATION = re.compile(r"\.\.\.:? +(?=\S)")
 
 
