@@ -12,21 +12,25 @@ from plangrec_core.valid_lines import valid_lines
 
 from .dataset import Dataset
 from .evaluation_sets import line_set
+from .options import EXISTING_FOLDER
 from .speed import trees
 from .speed.rows import ROWS, Bench
 from .workspace import Workspace
 
 _LINES = 50_000
 _RUN_LINES = 5
-_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
 
 @click.command()
 @click.argument("rows", nargs=-1, type=click.Choice(list(ROWS)))
-@click.option("--model", type=_FOLDER, show_default="the shipped one", help="Bundle to measure.")
-@click.option("--work", type=_FOLDER, help="Take lines of 21 languages from this dataset.")
-@click.option("--clones", type=_FOLDER, help="Take files from the validation owners' clones.")
-@click.option("--tree", type=_FOLDER, help="Take files from this folder.")
+@click.option(
+    "--model", type=EXISTING_FOLDER, show_default="the shipped one", help="Bundle to measure."
+)
+@click.option("--work", type=EXISTING_FOLDER, help="Take lines of 21 languages from this dataset.")
+@click.option(
+    "--clones", type=EXISTING_FOLDER, help="Take files from the validation owners' clones."
+)
+@click.option("--tree", type=EXISTING_FOLDER, help="Take files from this folder.")
 @click.option("--files", type=click.IntRange(1), default=5000, help="How many files to scan.")
 @click.option("--repeats", type=click.IntRange(1), default=3, help="Runs behind each median.")
 @click.option("--peers/--no-peers", default=True, help="Measure Magika and Guesslang too.")

@@ -27,6 +27,11 @@ def ensure_clone(repository: Repository, clones: Path, remote: str) -> Path:
             refspec = f"{repository.commit}:refs/heads/corpus"
             _git(partial, "fetch", "--quiet", "--depth=1", "--", url, refspec)
             partial.rename(folder)
+    return git_dir_of(folder)
+
+
+def git_dir_of(folder: Path) -> Path:
+    """Return a clone's git directory, whether it is bare or not."""
     return folder / ".git" if (folder / ".git").exists() else folder
 
 

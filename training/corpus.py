@@ -28,6 +28,7 @@ from .documents import (
 from .labelling import label_by_content, label_by_path
 from .manifest import Repository, stable_hash
 from .syntax import parses_as
+from .tables import markdown_table
 from .workspace import finished_file, require
 
 # Caps for one repository: more owners help, more of one owner does not.
@@ -75,11 +76,11 @@ def acceptance_table(corpus: Path, repositories: list[Repository]) -> str:
             checks[label].update(outcomes)
     checks = dict(sorted(checks.items())) | {"all": sum(checks.values(), Counter())}
     rows = [
-        f"| {label} | {counts.total():,} | {counts['accepted'] / counts.total():.1%} |"
+        [label, f"{counts.total():,}", f"{counts['accepted'] / counts.total():.1%}"]
         for label, counts in checks.items()
         if counts
     ]
-    return "\n".join(["| Language | Files checked | Accepted |", "| --- | --: | --: |", *rows])
+    return markdown_table(["Language", "Files checked", "Accepted"], rows)
 
 
 def _checks_file(corpus: Path, repository: Repository) -> Path:

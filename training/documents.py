@@ -9,6 +9,7 @@ from typing import Any, Literal, NamedTuple
 from plangrec_core.fences import find_fences
 from plangrec_core.languages import TEXT
 from plangrec_core.lines import extract, split_lines, trimmed_lines, with_lf_ends
+from plangrec_core.valid_lines import valid_lines
 
 from .labelling import contradicts_tag, label_by_tag
 
@@ -35,6 +36,10 @@ class Document(NamedTuple):
     kind: Kind
     path: str
     text: str
+
+    def valid_lines(self) -> list[str]:
+        """Return its lines of code, by the paper's rule."""
+        return valid_lines(trimmed_lines(self.text), self.label)
 
 
 def from_markdown(path: str, markdown: str) -> Iterator[Document]:

@@ -1,7 +1,7 @@
 """Measures a bundle through the same `Detector` that users run."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -19,6 +19,7 @@ from . import evaluation_sets as sets
 from .dataset import Dataset
 from .evaluation_sets import Example
 from .sampling import PAPER_LANGUAGES
+from .tables import markdown_table
 
 COLUMNS = {
     "accuracy": "Accuracy",
@@ -199,9 +200,3 @@ def as_table(results: dict[str, Scores]) -> str:
             [name, f"{scores.inputs:,}", *("" if s is None else f"{s:.1%}" for s in shares)]
         )
     return markdown_table(["Set", "Inputs", *COLUMNS.values()], rows)
-
-
-def markdown_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    """Return a table with names in its first column and figures in the others."""
-    rule = ["---", *["--:"] * (len(header) - 1)]
-    return "\n".join(f"| {' | '.join(row)} |" for row in [header, rule, *rows])

@@ -12,9 +12,8 @@ from numpy.typing import NDArray
 
 from plangrec_core import InputError
 from plangrec_core.languages import OTHER, TEXT
-from plangrec_core.lines import split_lines, trimmed_lines
+from plangrec_core.lines import split_lines
 from plangrec_core.reading import decode
-from plangrec_core.valid_lines import valid_lines
 
 from .dataset import Dataset, Documents
 from .labelling import ABSENT
@@ -59,7 +58,7 @@ def file_set(dataset: Dataset, split: str, seed: int) -> list[Example]:
     examples = []
     for label in PAPER_LANGUAGES:
         files = _shuffled(documents, documents.select(label, "file"), random)
-        long_enough = (i for i in files if len(_valid(documents, i)) >= _MIN_FILE_LINES)
+        long_enough = (i for i in files if len(documents[i].valid_lines()) >= _MIN_FILE_LINES)
         examples += [
             _whole(dataset, documents, i) for i in islice(long_enough, _FILES_PER_LANGUAGE)
         ]
@@ -131,7 +130,7 @@ def line_runs(
 ) -> Iterator[Example]:
     """Yield `count` runs of consecutive valid lines from one label's files."""
     files = documents.select(label, "file")
-    valid = [_valid(documents, index) for index in files]
+    valid = [documents[index].valid_lines() for index in files]
     starts = np.array([len(lines) - length + 1 for lines in valid], np.float64)
     usable = np.flatnonzero(starts > 0)
     if not len(usable):
@@ -152,11 +151,6 @@ def _shuffled(
     weights = source_weights(documents.records[indices], np.ones(len(indices)))
     order: list[int] = random.choice(indices, len(indices), replace=False, p=weights).tolist()
     return order
-
-
-def _valid(documents: Documents, index: int) -> list[str]:
-    document = documents[index]
-    return valid_lines(trimmed_lines(document.text), document.label)
 
 
 def _whole(dataset: Dataset, documents: Documents, index: int) -> Example:

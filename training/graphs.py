@@ -20,7 +20,8 @@ from .vocabulary import SLOTS
 
 _OPSET = 17
 _IR_VERSION = 8
-_ONNX_GATE_ORDER = [0, 3, 1, 2]  # PyTorch has input, forget, cell, output; ONNX i, o, f, c.
+# Where PyTorch keeps each of ONNX's gates.
+_GATE_ORDERS = {"LSTM": [0, 3, 1, 2], "GRU": [1, 0, 2]}
 
 
 class Graph:
@@ -81,9 +82,7 @@ def line_graph(network: LineNetwork) -> bytes:
     states = graph.add(
         "LSTM",
         tokens,
-        _gates(lstm, "weight_ih_l0"),
-        _gates(lstm, "weight_hh_l0"),
-        np.concatenate([_gates(lstm, "bias_ih_l0"), _gates(lstm, "bias_hh_l0")], axis=1),
+        *recurrent_weights(lstm, 0),
         "lengths",
         hidden_size=lstm.hidden_size,
         direction="bidirectional",
@@ -145,10 +144,17 @@ def _rows(graph: Graph, network: LineNetwork, features: str) -> str:
     return graph.add("Reshape", rows, graph.add("Shape", features))
 
 
-def _gates(lstm: nn.LSTM, name: str) -> np.ndarray:
-    """Return a parameter for both directions, with its gates in ONNX's order."""
-    both = np.stack([_array(getattr(lstm, name + suffix)) for suffix in ("", "_reverse")])
-    return both.reshape(2, 4, -1)[:, _ONNX_GATE_ORDER].reshape(both.shape)
+def recurrent_weights(network: nn.LSTM | nn.GRU, layer: int) -> list[np.ndarray]:
+    """Return a bidirectional layer's W, R and B operands, with the gates in ONNX's order."""
+    order = _GATE_ORDERS[network.mode]
+
+    def gates(name: str) -> np.ndarray:
+        pair = [_array(getattr(network, f"{name}_l{layer}{end}")) for end in ("", "_reverse")]
+        both = np.stack(pair)
+        return both.reshape(2, len(order), -1)[:, order].reshape(both.shape)
+
+    biases = np.concatenate([gates("bias_ih"), gates("bias_hh")], axis=1)
+    return [gates("weight_ih"), gates("weight_hh"), biases]
 
 
 def _array(tensor: Tensor) -> np.ndarray:

@@ -9,8 +9,7 @@ from random import Random
 from typing import Any
 
 from plangrec_core.languages import TEXT
-from plangrec_core.lines import extract, trimmed_lines
-from plangrec_core.valid_lines import valid_lines
+from plangrec_core.lines import extract
 
 from .documents import Document
 
@@ -97,17 +96,13 @@ def _behind_prompt(document: Document, prompt: str) -> Iterator[str]:
     if not extract(document.text).transcript:
         # What is indented in a script is not typed at a prompt.
         outermost = set(document.text.split("\n"))
-        yield from (prompt + line for line in _valid(document) if line in outermost)
+        yield from (prompt + line for line in document.valid_lines() if line in outermost)
 
 
 def _cut_lines(document: Document) -> Iterator[str]:
-    for line in _valid(document):
+    for line in document.valid_lines():
         if len(line) > _CUT_LENGTH + 10:
             yield line[:_CUT_LENGTH] + ("..." if len(line) % 2 else "")
-
-
-def _valid(document: Document) -> list[str]:
-    return valid_lines(trimmed_lines(document.text), document.label)
 
 
 _ONE_LINE_FORMS: dict[str, _Rewrite] = {

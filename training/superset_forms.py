@@ -8,9 +8,6 @@ import re
 from collections.abc import Iterator, Sequence
 from random import Random
 
-from plangrec_core.lines import trimmed_lines
-from plangrec_core.valid_lines import valid_lines
-
 from .documents import Document
 from .labelling import SUPERSET_MARKS
 
@@ -64,7 +61,7 @@ def superset_lines(documents: Sequence[Document], seed: int) -> Iterator[Documen
         lines = [
             line
             for document in random.sample(own, min(len(own), _DOCUMENTS_PER_LABEL))
-            for line in valid_lines(trimmed_lines(document.text), base)
+            for line in document.valid_lines()
             if len(line) <= _LONGEST_LINE
         ]
         for pattern, options in _COMPILED[base]:

@@ -12,9 +12,9 @@ from plangrec_core import Detector
 
 from .. import evaluation_sets as sets
 from ..dataset import Dataset
-from ..evaluation import markdown_table
 from ..evaluation_sets import Example
 from ..report.comparison import OURS, compare
+from ..tables import markdown_table
 from .peer import DeepSccPeer
 
 _RUNS = {"1 line": 1, "5 lines": 5, "10 lines": 10}

@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 
 from plangrec_core import Detector
-from plangrec_core.lines import trimmed_lines
-from plangrec_core.valid_lines import valid_lines
 
 from ..dataset import Dataset
-from ..evaluation import markdown_table, score
+from ..evaluation import score
 from ..evaluation_sets import Example, fence_set, line_set
+from ..tables import markdown_table
 from .data import NewLanguage
 
 _LENGTHS = (1, 5)
@@ -39,7 +38,7 @@ def compare(before: Detector, after: Detector, base: Dataset, new: NewLanguage, 
 def _runs(new: NewLanguage, length: int) -> Iterator[Example]:
     for repository, document in new.files:
         if repository.split == "validation":
-            lines = valid_lines(trimmed_lines(document.text), document.label)
+            lines = document.valid_lines()
             for end in range(length, len(lines) + 1, length):
                 yield Example("\n".join(lines[end - length : end]), document.label, repository.name)
 

@@ -8,8 +8,6 @@ from numpy.typing import NDArray
 from tqdm import tqdm
 
 from plangrec_core import InputError
-from plangrec_core.lines import trimmed_lines
-from plangrec_core.valid_lines import valid_lines
 
 from ..dataset import Dataset, Documents
 from ..evaluation_sets import line_set
@@ -114,7 +112,7 @@ class BalancedDataset(Dataset):
         for label in self.labels:
             files = documents.select(label, "file")
             for index in random.choice(files, wanted).tolist() if len(files) else ():
-                lines = valid_lines(trimmed_lines(documents[index].text), label)
+                lines = documents[index].valid_lines()
                 for length in random.choice(lengths, _SNIPPETS_PER_FILE).tolist() if lines else ():
                     start = random.integers(max(len(lines) - length, 0) + 1)
                     snippets.append(Snippet(label, lines[start : start + length]))
@@ -143,7 +141,7 @@ def _extracted(dataset: Dataset, distinct: bool) -> tuple[NDArray[np.void], memo
             for label in tqdm(PAPER_LANGUAGES, "valid lines", unit="language"):
                 seen: set[str] = set()
                 for index in documents.select(label, "file").tolist():
-                    lines = valid_lines(trimmed_lines(documents[index].text), label)
+                    lines = documents[index].valid_lines()
                     if distinct:
                         lines = [line for line in dict.fromkeys(lines) if line not in seen]
                         seen.update(lines)

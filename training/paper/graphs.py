@@ -6,12 +6,10 @@ from torch import nn
 
 from plangrec_core.paper_components import LINE_CHARACTERS
 
-from ..graphs import Graph as Graph
+from ..graphs import Graph, recurrent_weights
 from .networks import CharacterNetwork, HistogramNetwork
 
 _OPERATORS = {nn.ELU: "Elu", nn.SELU: "Selu", nn.ReLU: "Relu", nn.LeakyReLU: "LeakyRelu"}
-# Where PyTorch keeps each of ONNX's gates.
-_GATE_ORDERS = {"LSTM": [0, 3, 1, 2], "GRU": [1, 0, 2]}
 
 
 def character_graph(network: CharacterNetwork) -> bytes:
@@ -56,21 +54,13 @@ def _dense(graph: Graph, layers: nn.Sequential, values: str) -> str:
 
 def _last_states(graph: Graph, blocks: nn.LSTM | nn.GRU, vectors: str) -> str:
     """Map (batch, steps, width) to each direction's last state in the last block."""
-    order, units = _GATE_ORDERS[blocks.mode], blocks.hidden_size
-
-    def gates(name: str) -> np.ndarray:
-        pair = (getattr(blocks, name + suffix) for suffix in ("", "_reverse"))
-        both = np.stack([parameter.detach().cpu().numpy() for parameter in pair])
-        return both.reshape(2, len(order), -1)[:, order].reshape(both.shape)
-
+    units = blocks.hidden_size
     sequence = graph.add("Transpose", vectors, perm=[1, 0, 2])
     for block in range(blocks.num_layers):
         states = graph.add(
             blocks.mode,
             sequence,
-            gates(f"weight_ih_l{block}"),
-            gates(f"weight_hh_l{block}"),
-            np.concatenate([gates(f"bias_ih_l{block}"), gates(f"bias_hh_l{block}")], axis=1),
+            *recurrent_weights(blocks, block),
             hidden_size=units,
             direction="bidirectional",
             **({"linear_before_reset": 1} if blocks.mode == "GRU" else {}),

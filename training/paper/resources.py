@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from plangrec_core import Detector
 from plangrec_core.devices import Device
 
-from ..evaluation import markdown_table
 from ..speed.timing import time_process
+from ..tables import markdown_table
 
 _INPUTS = {"one line": 1, "two lines": 2}
 _BATCHES = (1, 1000)

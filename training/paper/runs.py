@@ -16,12 +16,13 @@ from ..calibration import calibrate
 from ..checkpoints import load_finished
 from ..dataset import Records
 from ..distributed import process_group
-from ..evaluation import Guesses, markdown_table
+from ..evaluation import Guesses
 from ..export import export
 from ..line_training import LINE_CHECKPOINT, fit_line_network, new_line_network
 from ..meta_training import META_CHECKPOINT
 from ..networks import LineNetwork, best_device
 from ..settings import LineSettings
+from ..tables import markdown_table
 from ..workspace import Workspace, finished_file, require
 from .balanced import OWNERS, SHUFFLED, BalancedDataset, Design
 from .fitting import History

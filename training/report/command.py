@@ -14,17 +14,15 @@ from plangrec_core.languages import TEXT
 from ..dataset import Dataset
 from ..evaluation import plan_sets
 from ..labelling import ABSENT
-from ..options import FOLDER, posts_option, seed_option, split_option
+from ..options import EXISTING_FOLDER, FOLDER, posts_option, seed_option, split_option
 from ..peers import PEERS, MissingPeerError, Peer
 from ..workspace import Workspace
 from .comparison import CachedPeer, compare
 from .measures import measure
 
-_EXISTING_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
-
 
 @click.command()
-@click.option("--work", type=_EXISTING_FOLDER, required=True, help="Holds the dataset.")
+@click.option("--work", type=EXISTING_FOLDER, required=True, help="Holds the dataset.")
 @click.option("--out", type=FOLDER, show_default="WORK/report-SPLIT", help="The report's folder.")
 @click.option("--model", type=FOLDER, show_default="the shipped one", help="Bundle to measure.")
 @split_option
@@ -43,7 +41,7 @@ _EXISTING_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
     default=320,
     help="Inputs of each set on which to compare; 0 leaves the peers out.",
 )
-@click.option("--deepscc", type=_EXISTING_FOLDER, help="Compare with this trained DeepSCC too.")
+@click.option("--deepscc", type=EXISTING_FOLDER, help="Compare with this trained DeepSCC too.")
 @click.option("--cache", type=FOLDER, show_default="WORK/peers", help="Keeps the peers' answers.")
 @seed_option
 def report(

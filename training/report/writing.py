@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from .. import plots
-from ..evaluation import COLUMNS, markdown_table
+from ..evaluation import COLUMNS
 from ..labelling import ABSENT
+from ..tables import markdown_table
 from .bootstrap import RESAMPLES, Estimate
 from .comparison import OURS, Comparison
 from .measures import LANGUAGE_FIGURES, LENGTHS, Measures, Part

@@ -10,7 +10,7 @@ from pathlib import Path, PurePosixPath
 from plangrec_core import InputError
 from plangrec_core.languages import by_path
 
-from ..clones import blob_reader, list_files
+from ..clones import blob_reader, git_dir_of, list_files
 from ..manifest import DEFAULT_MANIFEST, read_manifest, stable_hash
 
 Files = Iterator[tuple[str, bytes]]
@@ -38,7 +38,7 @@ def clone_files(clones: Path) -> Files:
     for repository in sorted(read_manifest(DEFAULT_MANIFEST), key=lambda r: stable_hash(r.name)):
         folder = clones / repository.folder_name
         if repository.split == "validation" and folder.exists():
-            git_dir = folder / ".git" if (folder / ".git").exists() else folder
+            git_dir = git_dir_of(folder)
             blobs = list_files(git_dir, repository.commit)
             paths = sorted(filter(_is_source, blobs), key=stable_hash)
             with blob_reader(git_dir) as read:
