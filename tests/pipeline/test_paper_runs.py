@@ -142,7 +142,7 @@ def test_a_search_of_meta_models_takes_the_range_of_table_7(work, brnn):
 
 @pytest.mark.parametrize("words", [[], ["--project-words"]])
 def test_the_token_model_learns_from_shuffled_lines(work, words):
-    options = ["--protocol", SHUFFLED, "--lines=12000", "--width=16", "--hidden=8", *words]
+    options = ["--protocol", SHUFFLED, "--lines=40000", "--width=16", "--hidden=8", *words]
     paper("tokens", work, "tokens", *options)
     assert report(work, "tokens")["scores"]["shuffled lines, test"]["accuracy"] > 0.95
 

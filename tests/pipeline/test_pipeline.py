@@ -11,7 +11,7 @@ from plangrec_training.export import check_against_pytorch
 from plangrec_training.manifest import SPLITS
 from plangrec_training.stacks import TokenStack
 from tests.pipeline.steps import LINE_OPTIONS, interrupted_at_round, run_all, train
-from tests.pipeline.tiny_corpus import SHARED_FILE, program
+from tests.pipeline.tiny_corpus import SHARED_FILE, program, publish
 
 
 def test_the_bundle_has_learnt_its_languages(work):
@@ -20,6 +20,11 @@ def test_the_bundle_has_learnt_its_languages(work):
     assert [one.language for one in found] == ["python", "go", "sql", None]
     report = json.loads((work / "runs/default/validation.json").read_text())
     assert report["1 line, 21 languages"]["accuracy"] > 0.95
+
+
+def test_the_tiny_corpus_is_the_same_at_any_time(work, tmp_path, monkeypatch):
+    monkeypatch.setenv("GIT_COMMITTER_DATE", "2030-06-01T12:00:00Z")
+    assert publish(tmp_path) == (work / "manifest.tsv").read_text()
 
 
 def test_splits_share_no_owner_and_no_document(work):
@@ -45,7 +50,7 @@ def test_a_second_run_trains_nothing_again(work):
 
 
 def test_an_interrupted_run_ends_with_the_same_weights(work, monkeypatch):
-    monkeypatch.setattr("plangrec_training.line_training._ROUND_LINES", 4000)
+    monkeypatch.setattr("plangrec_training.line_training._ROUND_LINES", 14_000)
     assert train("line", "--work", work, "--run=whole", *LINE_OPTIONS).exit_code == 0
     with interrupted_at_round(2):
         assert train("line", "--work", work, "--run=cut", *LINE_OPTIONS).exit_code == 1

@@ -1,5 +1,6 @@
 """Git repositories of generated programs: enough for the pipeline to learn three languages."""
 
+import os
 import subprocess
 from itertools import count, islice
 from random import Random
@@ -26,6 +27,8 @@ TEMPLATES = {
 WORDS = "cart price total item user order stock queue batch shelf".split()
 SHARED_FILE = "def shared(code):\n    return copied_everywhere\n"
 OWNERS_PER_SPLIT = {"train": 6, "validation": 2, "test": 2}
+# A commit's id depends on its date, and training's random draws depend on the manifest's ids.
+COMMIT_DATES = dict.fromkeys(["GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"], "2024-01-01T00:00:00Z")
 
 
 def program(extension, random, templates=TEMPLATES):
@@ -42,7 +45,9 @@ def commit(folder, files):
         (folder / name).write_text(text)
     git = ["git", "-C", folder, "-c", "user.name=Test", "-c", "user.email=test@example.com"]
     for arguments in (["init"], ["add", "--force", "."], ["commit", "--no-gpg-sign", "-m", "Add"]):
-        subprocess.run([*git, *arguments], check=True, capture_output=True)
+        subprocess.run(
+            [*git, *arguments], check=True, capture_output=True, env=os.environ | COMMIT_DATES
+        )
     return subprocess.check_output([*git, "rev-parse", "HEAD"], text=True).strip()
 
 
