@@ -8,7 +8,7 @@ from click.testing import CliRunner
 from plangrec_training import checkpoints
 from plangrec_training.cli import main
 
-# With a third of these lines, one seed in ten leaves a rare kind of line unlearnt.
+# With a third of these lines, some seeds leave a kind of line unlearnt.
 LINE_OPTIONS = ["--lines=40000", "--fold-lines=20000", "--folds=2", "--width=16", "--hidden=8"]
 
 

@@ -7,6 +7,7 @@ from random import Random
 
 from plangrec_training.manifest import Repository
 
+# Every line varies: training keeps few copies of a repeated line, yet evaluation meets them all.
 TEMPLATES = {
     "py": [
         "def {a}({b}):\n    return self.{a} + {n}",
@@ -14,7 +15,7 @@ TEMPLATES = {
         "for {a} in range({n}):\n    print({b}, None)",
     ],
     "go": [
-        "func {a}({b} int) error {{\n\t{a}, err := {b}({n})\n\treturn err }}",
+        "func {a}({b} int) error {{\n\t{a}, err := {b}({n})\n\treturn err.{b}({n}) }}",
         "func {a}({b} string) {{\n\tfmt.Println({a}.{b}) }}",
     ],
     "sql": [
