@@ -49,7 +49,7 @@ def train_in_rounds(
             states = {name: part.state_dict() for name, part in parts.items()}
             with finished_file(path) as partial:
                 torch.save({"recipe": recipe, "done": done, "rounds": rounds, **states}, partial)
-        if done == rounds:
+        if done == rounds < numbers.stop:
             break
 
 
