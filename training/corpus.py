@@ -32,11 +32,11 @@ from .tables import markdown_table
 from .workspace import finished_file, require
 
 # Caps for one repository: more owners help, more of one owner does not.
-_MAX_FILE_BYTES = 2_000_000
+MAX_FILE_BYTES = 2_000_000
 _MAX_FILES_READ = 2500
 _MAX_MARKDOWN_CHARACTERS = 6_000_000
-_LINES_PER_FILE = 500
-_LINES_PER_LABEL = 25_000
+LINES_PER_FILE = 500
+LINES_PER_LABEL = 25_000
 _REPETITIVE_LABELS = ("json", "yaml", "xml", "markdown", "diff", TEXT)
 _REPETITIVE_DIVISOR = 5
 _MAX_LINE_LENGTH = 1200
@@ -118,13 +118,13 @@ class _Quota:
         self._lines: Counter[tuple[str, str]] = Counter()
 
     def is_full(self, label: str, kind: str) -> bool:
-        return self._lines[label, kind] >= _LINES_PER_LABEL // self._divisor(label, kind)
+        return self._lines[label, kind] >= LINES_PER_LABEL // self._divisor(label, kind)
 
     def take(self, document: Document) -> Iterator[Document]:
         """Yield the document, cut to size, unless there is enough of its sort."""
         label, kind = document.label, document.kind
         if not self.is_full(label, kind) and document.text.strip():
-            lines = split_lines(document.text)[: _LINES_PER_FILE // self._divisor(label, kind)]
+            lines = split_lines(document.text)[: LINES_PER_FILE // self._divisor(label, kind)]
             self._lines[label, kind] += len(lines)
             yield document._replace(text="\n".join(line[:_MAX_LINE_LENGTH] for line in lines))
 
@@ -155,7 +155,7 @@ def _select(
             continue
         reads[provisional] += 1
         try:
-            text = decode(read(files[path])[:_MAX_FILE_BYTES])
+            text = decode(read(files[path])[:MAX_FILE_BYTES])
         except InputError:
             continue
         found: list[Document] = []

@@ -15,15 +15,13 @@ from plangrec_core.lines import split_lines
 from plangrec_core.reading import decode
 
 from ..clones import blob_reader, ensure_clone, list_files
+from ..corpus import LINES_PER_FILE, LINES_PER_LABEL, MAX_FILE_BYTES
 from ..dataset import Dataset, Documents, Records
 from ..documents import KINDS, Document
 from ..labelling import label_by_content, label_by_path
 from ..line_labels import labelled_lines
 from ..manifest import Repository, stable_hash
 
-_MAX_FILE_BYTES = 1_000_000
-_LINES_PER_FILE = 500
-_LINES_PER_REPOSITORY = 25_000
 _OPENING_CHARACTERS = 200
 
 Files = list[tuple[Repository, Document]]
@@ -55,11 +53,11 @@ def collect_files(
 def _read(git_dir: Path, commit: str, extensions: tuple[str, ...]) -> Iterator[tuple[str, str]]:
     files = list_files(git_dir, commit)
     paths = [path for path in files if path.lower().endswith(extensions) and _is_own(path)]
-    left = _LINES_PER_REPOSITORY
+    left = LINES_PER_LABEL
     with blob_reader(git_dir) as read:
         for path in sorted(paths, key=stable_hash):
             try:
-                lines = split_lines(decode(read(files[path])[:_MAX_FILE_BYTES]))[:_LINES_PER_FILE]
+                lines = split_lines(decode(read(files[path])[:MAX_FILE_BYTES]))[:LINES_PER_FILE]
             except InputError:
                 continue
             if any(map(str.strip, lines)):
