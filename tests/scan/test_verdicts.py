@@ -194,6 +194,10 @@ INNOCENT = {
     "gate.m": "Gate: module {\n" + "".join(f"open{n}: fn(): ref Gate;\n" for n in range(8)) + "};",
     "conf.py": "".join(f"image_folder{n}='../images/{n}'\n" for n in range(8)),
     "init.lua": "return {\n" + "".join(f'part{n} = require("ui.part{n}");\n' for n in range(9)),
+    "shop.d.lua": "".join(f"declare function buy{n}(item: string): any\n" for n in range(9)),
+    "waves.cs": "#version 430\n"
+    + "".join(f"uniform vec3 Wave{n} = vec3(0.{n}, 0.0, 1.0);\n" for n in range(8))
+    + "void main() {\n  uint index = gl_GlobalInvocationID.x;\n}\n",
     "premake5.lua": "".join(f'include "engine/modules/part{n}"\n' for n in range(9)),
     "network.tfvars": "".join(f'subnet_{n} = {{ id = "net-{n}" }}\n' for n in range(9)),
     "sine.asm": "lua\n" + "".join(f"local v{n} = math.sin({n})\n" for n in range(9)) + "endlua\n",
