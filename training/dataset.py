@@ -33,7 +33,7 @@ _LINE_SOURCE = np.dtype(_SOURCE)
 _LINE_TEXT = np.dtype(f"S{MAX_LINE_LENGTH}")
 _MAX_REPOSITORIES = 2**16
 _SUMMARY_FILE = "dataset.json"
-_SYNTHETIC_PER_REPOSITORY = 16
+_SYNTHETIC_PER_REPOSITORY = 20
 
 Records = NDArray[np.void]
 

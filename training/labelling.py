@@ -43,7 +43,7 @@ SUPERSET_MARKS = {
         r"::|\b(class|namespace|template|typename|virtual|nullptr|constexpr|cout|cin|endl|auto"
         r"|operator|using|override|catch|delete|throw|this)\b *[\w<>(;{\[=-]|\bnew \w+ *[*\[(;<]"
         r"|\b(public|private|protected):|#include *<\w+>|\.hpp\b|\w<[\w ,*]+>|\w ?& ?\w+[,)]"
-        r"|\w\.\w+\(|\bstring \w|\b(endl|nullptr)\b|\bdelete ?\[\]"
+        r"|\w\.\w+\(|\bstring \w|\b(endl|nullptr)\b|\bdelete ?\[\]|\bfor ?\([\w &*]+: ?\w"
     ),
     "typescript": re.compile(
         r"[\w)?\]]: *(string|number|boolean|void|any|unknown|never|[A-Z]\w*(<|\[\]| *[=;){|]))"

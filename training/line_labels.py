@@ -25,6 +25,11 @@ _TYPED_COMMAND = re.compile(
     r"|gem|git|go|gradle|java|kubectl|make|mkdir|mvn|node|npm|npx|pip3?|pnpm|poetry|pytest|python3?"
     r"|wget|yarn) +(?!ERR!|WARN |warn |error )[\w./-](?!.* :?= )[^%$\\(){}<>;,]*"
 )
+# Authors tag what a command printed as they tag the command.
+_TOOL_MESSAGE = re.compile(
+    r"[\w./+-]+: \S|(npm |pnpm |yarn )?(ERR!|WARN|warn|error|warning|notice|fatal) \w"
+    r"|\[(INFO|WARN|WARNING|ERROR|DEBUG)\]|\[?\d{4}[-/]\d\d[-/]\d\d[ T]\d\d:"
+)
 _SQL_CLAUSE = re.compile(
     r"SELECT .* FROM |(INSERT INTO|DELETE FROM|CREATE TABLE|ORDER BY|GROUP BY) |UPDATE \w+ SET "
     r"|(LEFT|INNER) JOIN |WHERE \w"
@@ -46,6 +51,8 @@ def is_own_line(line: str, label: str) -> bool:
         return False
     if label != "shell" and _TYPED_COMMAND.fullmatch(line):
         return False
+    if label == "shell" and _TOOL_MESSAGE.match(line):
+        return False
     return label not in _OWN_LINES or bool(_OWN_LINES[label].search(line))
 
 
@@ -58,8 +65,11 @@ def taught_label(document: Document) -> str:
     windows_fence = document.kind == "fence" and document.label in ("batch", "powershell")
     if windows_fence and not _WINDOWS_SYNTAX.search(document.text):
         return "shell"
-    if excerpt and excerpt.lines and all(map(_TYPED_COMMAND.fullmatch, excerpt.lines)):
-        return "shell"
+    if excerpt and excerpt.lines:
+        if all(map(_TYPED_COMMAND.fullmatch, excerpt.lines)):
+            return "shell"
+        if document.label == "shell" and all(map(_TOOL_MESSAGE.match, excerpt.lines)):
+            return TEXT
     marks = SUPERSET_MARKS.get(document.label)
     if marks and not marks.search(document.text):
         return describe(document.label).extends or document.label

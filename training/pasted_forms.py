@@ -92,6 +92,11 @@ def _css_rules(document: Document) -> Iterator[str]:
         yield " ".join(rule.split())
 
 
+def _python_clauses(document: Document) -> Iterator[str]:
+    clauses = r"(?m)^ *((?:for|if|while|with) .{1,60}:)\n +(\w.{0,60}[\w)\]])$"
+    yield from map(" ".join, re.findall(clauses, document.text))
+
+
 def _behind_prompt(document: Document, prompt: str) -> Iterator[str]:
     if not extract(document.text).transcript:
         # What is indented in a script is not typed at a prompt.
@@ -109,4 +114,5 @@ _ONE_LINE_FORMS: dict[str, _Rewrite] = {
     "json": _json_values,
     "sql": _sql_statements,
     "css": _css_rules,
+    "python": _python_clauses,
 }

@@ -18,6 +18,7 @@ _LINES_PER_REWRITE = 12
 _LONGEST_LINE = 120
 
 _ALLOCATION = r"= *(?:\([\w *]+\) *)?\w*[mc]alloc\("
+_COUNTING_LOOP = r"^for ?\((?:int )?(\w+) = 0; \w+ < (\w+);[^)]*\)"
 _TYPE = r"sizeof ?\((?:struct )?(\w+ ?\**)\)"
 # A pattern, then replacements to choose from. TYPE stands for a type's name.
 _REWRITES: dict[str, list[tuple[str, ...]]] = {
@@ -31,7 +32,7 @@ _REWRITES: dict[str, list[tuple[str, ...]]] = {
         (r"(?<=[= ])\((int|float|double|char|long)\) ?(\w+)(?=[;) ])", r"static_cast<\1>(\2)"),
         (r"<(stdio|stdlib|string|math|time)\.h>", r"<c\1>", "<vector>", "<iostream>", "<string>"),
         (r'^printf\(("[^"%]*)\\n"\);', r'cout << \1" << endl;', r'std::cout << \1\\n";'),
-        (r"^for ?\((?:int )?(\w+) = 0; \w+ < (\w+);[^)]*\)", r"for (auto \1 : \2)"),
+        (_COUNTING_LOOP, r"for (auto \1 : \2)", r"for (TYPE \1 : \2)"),
         (r"^((?:static )?(?:void|int) \w+\([^()]*\w) \*(\w)", r"\1 &\2", r"\1& \2"),
     ],
     "javascript": [

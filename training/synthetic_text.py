@@ -9,82 +9,9 @@ from random import Random
 
 from plangrec_core.languages import TEXT
 
+from . import error_templates as templates
 from .documents import Document
 
-_ERRORS = "Type Value Key Index Attribute Name Runtime Syntax Import Reference Range IO".split()
-_EXCEPTIONS = "NullPointer IllegalState IllegalArgument ClassNotFound IO InvalidOperation".split()
-_MESSAGES = (
-    "'{a}'",
-    "name '{a}' is not defined",
-    "'{A}' object has no attribute '{b}'",
-    "{a}() missing {d} required positional argument: '{b}'",
-    "Cannot read properties of undefined (reading '{a}')",
-    "{a}.{b} is not a function",
-    "expected ';' before '{a}'",
-    "'{a}' was not declared in this scope",
-    "undefined reference to `{A}::{b}()'",
-    "cannot find symbol {a}",
-    "No such file or directory: '{path}'",
-    "failed to {a} {b} after {n} ms",
-    "{a} {b} {c}",
-)
-# (first line, a frame that repeats, last line)
-_TRACES = (
-    (
-        "Traceback (most recent call last):",
-        '  File "{path}.py", line {n}, in {a}\n    {code}',
-        "{error}Error: {message}",
-    ),
-    (
-        "{error}Error{gap}Traceback (most recent call last)",
-        "File {path}.py:{n}, in {a}({b}, {c})\n    {n} {code}\n--> {m} {code}",
-        "{error}Error: {message}",
-    ),
-    (
-        'Exception in thread "{a}" java.lang.{exception}Exception: {message}',
-        "\tat {a}.{b}.{A}.{c}({A}.java:{n})",
-        "\t... {d} more",
-    ),
-    (
-        "Caused by: org.{a}.{b}.{A}Exception: {message}",
-        "\tat org.{a}.{A}${d}.{c}({A}.kt:{n})",
-        "",
-    ),
-    ("Uncaught {error}Error: {message}", "    at {A}.{a} ({path}.js:{n}:{d})", ""),
-    ("{error}Error: {message}", "    at {a} (node:internal/{b}:{n}:{d})", "Node.js v{d}.{d}.0"),
-    (
-        "System.{exception}Exception: {message}",
-        "   at {A}.{B}(String {a}, Int32 {b}) in C:\\{c}\\{A}.cs:line {n}",
-        "",
-    ),
-    (
-        "panic: runtime error: {message}",
-        "main.{a}(0x{hex})\n\t{path}.go:{n} +0x{d}",
-        "exit status 2",
-    ),
-    ("{path}.rb:{n}:in `{a}': {message} ({error}Error)", "\tfrom {path}.rb:{n}:in `{b}'", ""),
-    (
-        "PHP Fatal error:  {message} in {path}.php on line {n}",
-        "#{d} {path}.php({n}): {A}->{a}()",
-        "",
-    ),
-    ("Program received signal SIGSEGV.", "#{d}  0x0000{hex} in {a} ({b}=0x0) at {c}.c:{n}", ""),
-    (
-        "{a}.cpp: In function 'int {b}()':",
-        "{a}.cpp:{n}:{d}: error: {message}\n  {n} | {code}\n      |     ^~~~",
-        "make: *** [Makefile:{d}: {a}] Error 1",
-    ),
-    ("error[E0{n}]: {message}", " --> src/{a}.rs:{n}:{d}\n  |\n{n} | {code}\n  |   ^^^ {b}", ""),
-    ("", "{path}.ts({n},{d}): error TS2{n}: {message}.", "Found {d} errors."),
-    (
-        "* thread #{d}, stop reason = signal SIGABRT",
-        "    frame #{d}: 0x000000{hex} {a}`{A}::{b}() + {n}",
-        "",
-    ),
-    ("{a}@{d}.0.{d} {path}", "+-- {b}@{d}.{n}.0\n| `-- {a}-{c}@{d}.{d}.1", ""),
-    ("", "npm ERR! {a} {message}", ""),
-    ("Error in {a}({b}, {c}) : {message}", "In addition: Warning message:", "Execution halted"),
-)
 _TIME_FORMATS = ("%Y-%m-%d %H:%M:%S", "[%H:%M:%S]", "%b %d %H:%M:%S", "%Y-%m-%dT%H:%M:%S.%fZ")
 _LOG_FORMATS = (
     "{time} {level} {message}",
@@ -100,8 +27,16 @@ class _Writer:
         self._random, self._words, self._code = random, words, code
 
     def trace(self) -> str:
-        first, frame, last = self._random.choice(_TRACES)
+        first, frame, last = self._random.choice(templates.TRACES)
         return "\n".join(map(self._fill, [first, *[frame] * self._random.randint(1, 5), last]))
+
+    def tool_output(self) -> str:
+        random = self._random
+        names = {"{tool}": templates.TOOLS, "{signer}": templates.SIGNERS}
+        layout = random.choice(templates.TOOL_LINES)
+        for field, choices in names.items():
+            layout = layout.replace(field, random.choice(choices))
+        return "\n".join(map(self._fill, [layout] * random.randint(1, 4)))
 
     def log(self) -> str:
         layout, clock = self._random.choice(_LOG_FORMATS), self._random.choice(_TIME_FORMATS)
@@ -165,15 +100,20 @@ class _Writer:
             "bit": random.randint(0, 1),
             "gap": " " * 30,
             "code": random.choice(self._code),
-            "error": random.choice(_ERRORS),
-            "exception": random.choice(_EXCEPTIONS),
+            "error": random.choice(templates.ERRORS),
+            "exception": random.choice(templates.EXCEPTIONS),
+            "UPPER": a.upper(),
+            "verb": random.choice(templates.VERBS),
+            "severity": random.choice(templates.SEVERITIES),
             "level": random.choice(["INFO", "INFO", "DEBUG", "WARN", "WARNING", "ERROR"]),
         }
-        return template.format(message=random.choice(_MESSAGES).format(**fields), **fields)
+        complaint = random.choice(templates.COMPLAINTS).format(**fields)
+        fields |= {"complaint": complaint, "Complaint": complaint[0].upper() + complaint[1:]}
+        return template.format(message=random.choice(templates.MESSAGES).format(**fields), **fields)
 
 
 def synthetic_documents(sources: Sequence[Document], count: int, seed: int) -> Iterator[Document]:
-    """Yield up to `count` stack traces, logs, tables, trees and blobs."""
+    """Yield up to `count` stack traces, error messages, logs, tables, trees and blobs."""
     random = Random(seed)
     files = [document for document in sources if document.kind == "file"]
     # Traces mostly quote Python, so it is drawn more often where a repository has some.
@@ -184,4 +124,5 @@ def synthetic_documents(sources: Sequence[Document], count: int, seed: int) -> I
         if words and code:
             writer = _Writer(random, words, code)
             kinds = [writer.log, writer.table, writer.numbers, writer.tree, writer.encoded]
-            yield Document(TEXT, "derived", "", random.choice([writer.trace] * 4 + kinds)().strip())
+            kinds += [writer.trace] * 5 + [writer.tool_output] * 3
+            yield Document(TEXT, "derived", "", random.choice(kinds)().strip())

@@ -119,6 +119,11 @@ def test_long_lines_are_also_taught_cut_off():
     assert len(form.text) < len(line)
 
 
+def test_a_python_clause_is_also_taught_on_one_line():
+    source = Document("python", "file", "", "for row in rows:\n    print(row)\n")
+    assert [form.text for form in pasted_forms([source], 0)] == ["for row in rows: print(row)"]
+
+
 def test_a_changed_line_is_taught_as_the_superset():
     source = Document("c", "file", "", "cell = (struct cell *) malloc(sizeof(struct cell));")
     [changed] = superset_lines([source], 0)
@@ -136,6 +141,13 @@ def test_a_fence_of_commands_is_shell_whatever_its_tag():
     assert taught_label(Document("javascript", "fence", "", "npm install left-pad")) == "shell"
     assert taught_label(Document("javascript", "fence", "", "run(npm)")) == "javascript"
     assert taught_label(Document("text", "derived", "", "npm ERR! code ENOENT")) == "text"
+
+
+def test_what_a_command_printed_is_not_taught_as_shell():
+    output = "fatal: not a git repository\nnpm ERR! code ENOENT"
+    assert taught_label(Document("shell", "fence", "", output)) == "text"
+    session = Document("shell", "fence", "", f"git status --short\n{output}")
+    assert list(labelled_lines(session)) == [("shell", "git status --short")]
 
 
 @pytest.mark.parametrize(("label", "line"), [("sql", "+----+---+"), ("cmake", "src/main.c")])
