@@ -13,11 +13,13 @@ from numpy.typing import NDArray
 
 FEATURES_PER_TOKEN = 13
 MAX_LINE_LENGTH = 80
+PADDING = -(2**30)
+"""The features of a step past a line's end: so far from every hash that no look-up knows it."""
 
 SPELLING_COLUMNS = ((1, 2, 3, 4, 5, 6, 8, 9, 10), (7, 9), (10,))
 """Training blanks these, in a word and in the two tokens after it, to hide it from the model."""
 
-_LINES_IN_CACHE = 512
+_LINES_IN_CACHE = 1024
 _TAIL_LENGTH = 15
 _LONGEST_WITH_TAIL = 1000
 _FOREIGN = "\x7f"
@@ -55,6 +57,8 @@ _CHARACTER_HASHES = _mix(np.arange(1, MAX_LINE_LENGTH * 128 + 1, dtype=np.uint32
 _LENGTH_CLASSES = np.digitize(np.arange(MAX_LINE_LENGTH + 1), [2, 3, 5, 9, 20]).astype(np.uint32)
 _COLUMN_SALTS = _mix(np.arange(1, FEATURES_PER_TOKEN + 1, dtype=np.uint32)[:, None] << 20)
 _PAIRING = np.uint32(0x9E3779B1)
+_STEPS = np.arange(MAX_LINE_LENGTH)[:, None]
+_PADDING_TOKEN = np.full((1, FEATURES_PER_TOKEN), PADDING, np.int32)
 
 
 @dataclass(frozen=True)
@@ -70,10 +74,11 @@ class EncodedLines:
     """Each line's number of tokens: at least one."""
 
     def token_grid(self, lines: NDArray[np.intp]) -> NDArray[np.intp]:
-        """Return (steps, lines) token numbers. A shorter line repeats its last token."""
-        lengths = self.lengths[lines]
-        steps = np.arange(np.maximum.reduce(lengths))[:, None]
-        grid: NDArray[np.intp] = self.starts[lines] + np.minimum(steps, lengths - 1)
+        """Return (steps, lines) token numbers. Past a shorter line's end they are -1."""
+        lengths = self.lengths.take(lines)
+        steps = _STEPS[: np.maximum.reduce(lengths)]
+        grid = self.starts.take(lines) + steps
+        grid[steps >= lengths] = -1
         return grid
 
 
@@ -183,10 +188,11 @@ def token_batches(
 ) -> tuple[Iterator[tuple[NDArray[np.intp], dict[str, NDArray[np.int32]]]], NDArray[np.intp]]:
     """Return the line graph's inputs, in batches of similar length, and each line's token count."""
     encoded = encode(lines)
+    tokens = np.concatenate([encoded.features, _PADDING_TOKEN])
     by_length = encoded.lengths.argsort(kind="stable")
 
     def inputs(batch: NDArray[np.intp]) -> dict[str, NDArray[np.int32]]:
-        features = encoded.features.take(encoded.token_grid(batch), axis=0)
+        features = tokens.take(encoded.token_grid(batch), axis=0)
         return {"features": features, "lengths": encoded.lengths[batch].astype(np.int32)}
 
     batches = (by_length[start : start + size] for start in range(0, len(lines), size))

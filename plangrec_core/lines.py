@@ -18,8 +18,6 @@ _PROMPT = re.compile(
     r"(?:\$|(?:~[\w/.-]{0,80} ?|\[?[\w.-]{1,40}@[\w.-]{1,60}[: ][^$#%]{0,80})[$#%]) +(?=[\w./~]))"
 )
 _PLAIN_PROMPTS = {"python": ">>> ", "shell": "$ "}
-# A tool that signs each line of its log looks like a command. A log's level does not.
-_SIGNED_LOG = re.compile(r"^(?:npm|pnpm|yarn) (?:ERR!|WARN|warn|error|notice)(?= |$)")
 _PYTHON_CONTINUATION = re.compile(r"\.\.\.:? +(?=\S)")
 
 
@@ -58,13 +56,11 @@ def extract(text: str) -> Excerpt:
     # One plain line, the commonest input in bulk, needs none of the work below.
     line = text[:MAX_CHARACTERS].strip()
     if line and line.isprintable():
-        marked = "$" in line or "@" in line or "~" in line or line[0] in ">Inpy"
-        if not (marked and (_PROMPT.match(line) or _SIGNED_LOG.match(line))):
+        marked = "$" in line or "@" in line or "~" in line or line[0] in ">I"
+        if not (marked and _PROMPT.match(line)):
             return _new_tuple(Excerpt, ([line], False))
     lines = list(islice(filter(None, trimmed_lines(text)), MAX_LINES))
     typed = _typed_lines(lines)
-    if any(map(_SIGNED_LOG.match, lines)):
-        lines = [_SIGNED_LOG.sub("[ERROR]", line, count=1) for line in lines]
     distinct = list(dict.fromkeys(typed or lines))
     if (count := len(distinct)) > SAMPLED_LINES:
         distinct = [distinct[index * count // SAMPLED_LINES] for index in range(SAMPLED_LINES)]

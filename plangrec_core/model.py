@@ -16,11 +16,11 @@ from .errors import DeviceError, ModelError
 from .meta_features import Floats
 
 # Small batches stay in a CPU's cache; a GPU wants few, large ones.
-_CPU_BATCH_LINES = 64
+_CPU_BATCH_LINES = 128
 _GPU_BATCH_LINES = 2048
 _CPU_PASS_LINES = 4096
 _GPU_PASS_LINES = 16384
-_META_BATCH_INPUTS = 256
+_META_BATCH_INPUTS = 512
 
 
 def index_lines(

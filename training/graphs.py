@@ -15,8 +15,8 @@ from torch import Tensor, nn
 from plangrec_core.encoding import FEATURES_PER_TOKEN
 from plangrec_core.meta_features import LABEL_BLOCKS, SIZE_FEATURES
 
+from .lookup import Lookup
 from .networks import LineNetwork, MetaNetwork
-from .vocabulary import SLOTS
 
 _OPSET = 17
 _IR_VERSION = 8
@@ -59,41 +59,40 @@ class Graph:
 def line_graph(network: LineNetwork) -> bytes:
     """`features` (steps, batch, 13) and `lengths` (batch) to `probabilities` (batch, labels)."""
     graph = Graph()
-    table = _array(network.table)
+    # Unknown features and padding get the first row or this last one.
+    table = np.pad(_array(network.table), [(0, 1), (0, 0)])
     step = np.maximum(np.abs(table).max(axis=0), 1e-6) / np.float32(127)
     # Features go first, so that summing them adds long contiguous runs.
-    rows = _rows(graph, network, graph.add("Transpose", "features", perm=[2, 0, 1]))
+    features = graph.add("Transpose", "features", perm=[2, 0, 1])
+    rows = _rows(graph, network.lookup, features, len(table) - 1)
     quantised = graph.add("Gather", np.round(table / step).astype(np.int8), rows)
     vectors = graph.add("Cast", quantised, to=TensorProto.FLOAT)
     # As a product with ones, this sum takes a fraction of ReduceSum's time.
     ones = np.ones((1, FEATURES_PER_TOKEN), np.float32)
     flat = graph.add("MatMul", ones, graph.add("Flatten", vectors))
-    summed = graph.add("Reshape", flat, graph.add("Shape", vectors, start=1))
+    tokens = graph.add("Reshape", flat, graph.add("Shape", vectors, start=1))
 
-    # The mask is (steps, batch, 1): one for a token, zero for padding.
-    steps = graph.add("Squeeze", graph.add("Shape", "features", end=1))
-    positions = graph.add("Range", np.int64(0), steps, np.int64(1))
-    lengths = graph.add("Unsqueeze", graph.add("Cast", "lengths", to=TensorProto.INT64), [1])
-    is_token = graph.add("Less", graph.add("Unsqueeze", positions, [1, 2]), lengths)
-    mask = graph.add("Cast", is_token, to=TensorProto.FLOAT)
-    tokens = graph.add("Mul", summed, graph.add("Mul", mask, step))
-
+    # The layers that read the tokens undo the table's scaling, in their weights.
     lstm = network.lstm
+    input_weights, *other_weights = recurrent_weights(lstm, 0)
     states = graph.add(
         "LSTM",
         tokens,
-        *recurrent_weights(lstm, 0),
+        input_weights * step,
+        *other_weights,
         "lengths",
         hidden_size=lstm.hidden_size,
         direction="bidirectional",
     )
-    # States lie in (-1, 1) and are zero on padding, so one less than the mask never wins.
-    penalty = graph.add("Unsqueeze", graph.add("Sub", mask, np.float32(1)), [1])
-    pooled = graph.add("ReduceMax", graph.add("Add", states, penalty), axes=[0], keepdims=0)
-    directions = graph.add("Flatten", graph.add("Transpose", pooled, perm=[1, 0, 2]))
-    root_length = graph.add("Sqrt", graph.add("Cast", lengths, to=TensorProto.FLOAT))
-    bag = graph.add("Div", graph.add("ReduceSum", tokens, [0], keepdims=0), root_length)
-    hidden = graph.linear(graph.add("Concat", directions, bag, axis=1), network.hidden)
+    peaks = graph.add("Relu", graph.add("ReduceMax", states, axes=[0], keepdims=0))
+    directions = graph.add("Flatten", graph.add("Transpose", peaks, perm=[1, 0, 2]))
+    lengths = graph.add("Unsqueeze", graph.add("Cast", "lengths", to=TensorProto.FLOAT), [1])
+    total = graph.add("ReduceSum", tokens, [0], keepdims=0)
+    bag = graph.add("Div", total, graph.add("Sqrt", lengths))
+    summary = graph.add("Concat", directions, bag, axis=1)
+    scales = np.pad(step, (2 * lstm.hidden_size, 0), constant_values=1)
+    weight = _array(network.hidden.weight) * scales
+    hidden = graph.add("Gemm", summary, weight, network.hidden.bias, transB=1)
     graph.add("Softmax", graph.linear(graph.add("Relu", hidden), network.output))
 
     shapes: dict[str, list[str | int]] = {
@@ -126,21 +125,15 @@ def meta_graph(network: MetaNetwork) -> bytes:
     return graph.finish(inputs, "logits", labels)
 
 
-def _rows(graph: Graph, network: LineNetwork, features: str) -> str:
-    """Do what `LineNetwork.rows_of` does."""
-    hash_of_row = graph.constant(network.hash_of_row)
-    slots = graph.add("Mod", graph.add("Slice", hash_of_row, [1], [SLOTS]), np.int32(SLOTS))
-    # Built once, when the graph is loaded: stored whole, this look-up would take 8 MB.
-    row_of_slot = graph.add(
-        "ScatterElements",
-        graph.add("ConstantOfShape", [SLOTS], value=numpy_helper.from_array(np.zeros(1, np.int32))),
-        slots,
-        graph.add("Range", np.int32(1), np.int32(len(network.hash_of_row)), np.int32(1)),
-    )
+def _rows(graph: Graph, lookup: Lookup, features: str, last_row: int) -> str:
+    """Do what `Lookup.rows_of` does, but clamp what lies outside the table."""
     flat = graph.add("Reshape", features, [-1])
-    rows = graph.add("GatherElements", row_of_slot, graph.add("Mod", flat, np.int32(SLOTS)))
-    known = graph.add("Equal", graph.add("GatherElements", hash_of_row, rows), flat)
-    rows = graph.add("Mul", rows, graph.add("Cast", known, to=TensorProto.INT32))
+    buckets = graph.add("Mod", flat, np.int32(len(lookup.shifts)))
+    shifted = graph.add("Sub", flat, graph.add("GatherElements", lookup.shifts, buckets))
+    slots = graph.add("Mod", shifted, np.int32(len(lookup.slots)))
+    rows = graph.add("Sub", flat, graph.add("GatherElements", lookup.slots, slots))
+    # CUDA has no Clip for 32-bit integers.
+    rows = graph.add("Min", graph.add("Max", rows, np.int32(0)), np.int32(last_row))
     return graph.add("Reshape", rows, graph.add("Shape", features))
 
 

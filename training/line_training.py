@@ -13,6 +13,7 @@ from plangrec_core.encoding import SPELLING_COLUMNS, EncodedLines, encode
 
 from .checkpoints import set_learning_rate, train_in_rounds
 from .dataset import Dataset, Records
+from .lookup import Lookup
 from .networks import LineNetwork, batches_of_one_length, best_device, sum_embeddings
 from .sampling import Sampler
 from .settings import LineSettings
@@ -97,8 +98,11 @@ def _train(
 def new_line_network(dataset: Dataset, settings: LineSettings, seed: int) -> LineNetwork:
     """Return an untrained network for the dataset's vocabulary and labels."""
     torch.manual_seed(seed)
-    vocabulary = torch.from_numpy(load_vocabulary(dataset, settings.features))
-    return LineNetwork(vocabulary, settings.width, settings.hidden, len(dataset.labels))
+    vocabulary = load_vocabulary(dataset, settings.features)
+    # Row 0 stands for unknown features and stays zero, as does any row that training never meets.
+    table = torch.zeros(len(vocabulary) + 1, settings.width)
+    lookup, labels = Lookup.build(vocabulary), len(dataset.labels)
+    return LineNetwork(torch.from_numpy(vocabulary), lookup, table, settings.hidden, labels)
 
 
 def fit_line_network(

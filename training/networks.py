@@ -10,9 +10,10 @@ from torch import Tensor, nn
 from plangrec_core.encoding import encode
 from plangrec_core.meta_features import LABEL_BLOCKS, SIZE_FEATURES, Floats
 
-from .vocabulary import SLOTS
+from .lookup import Lookup
+from .row_sharing import share_rows
 
-_HEAD_WIDTH = 256
+_HEAD_WIDTH = 128
 
 
 def best_device() -> torch.device:
@@ -32,37 +33,47 @@ class LineNetwork(nn.Module):
     vocabulary: Tensor
     table: Tensor
 
-    def __init__(self, vocabulary: Tensor, width: int, hidden: int, labels: int) -> None:
+    def __init__(
+        self, vocabulary: Tensor, lookup: Lookup, table: Tensor, hidden: int, labels: int
+    ) -> None:
         super().__init__()
+        self.lookup = lookup
         self.register_buffer("vocabulary", vocabulary)
-        # Not a parameter: training updates only the rows in a batch. Row 0 stands for unknown
-        # features and stays zero, as does any row that training never meets.
-        self.register_buffer("table", torch.zeros(len(vocabulary) + 1, width))
+        self.register_buffer("shifts", torch.from_numpy(lookup.shifts))
+        self.register_buffer("slots", torch.from_numpy(lookup.slots))
+        # Not a parameter: training updates only the rows in a batch.
+        self.register_buffer("table", table)
+        width = table.shape[1]
         self.lstm = nn.LSTM(width, hidden, bidirectional=True)
         self.hidden = nn.Linear(2 * hidden + width, _HEAD_WIDTH)
         self.output = nn.Linear(_HEAD_WIDTH, labels)
-        self.hash_of_row = np.append(np.int32(-1), vocabulary.cpu().numpy())
-        self._row_of_slot = np.zeros(SLOTS, np.int32)
-        self._row_of_slot[self.hash_of_row[1:] % SLOTS] = np.arange(1, len(self.hash_of_row))
 
     @classmethod
     def from_state(cls, state: dict[str, Tensor]) -> "LineNetwork":
         """Rebuild a network from its state dict."""
-        width, hidden = state["table"].shape[1], state["lstm.weight_hh_l0"].shape[1]
-        network = cls(state["vocabulary"], width, hidden, len(state["output.bias"]))
+        lookup = Lookup(state["shifts"].cpu().numpy(), state["slots"].cpu().numpy())
+        hidden, labels = state["lstm.weight_hh_l0"].shape[1], len(state["output.bias"])
+        network = cls(state["vocabulary"], lookup, state["table"], hidden, labels)
         network.load_state_dict(state)
         return network.to(best_device()).eval()
 
+    def shrunk(self, rows: int) -> "LineNetwork":
+        """Return a network that knows the same features with a table of at most `rows` rows."""
+        table, places = share_rows(self.table.cpu(), rows)
+        slots = self.lookup.with_rows(self.vocabulary.cpu().numpy(), places[1:]).slots
+        changes = {"table": table, "slots": torch.from_numpy(slots)}
+        return self.from_state(self.state_dict() | changes)
+
     def rows_of(self, features: NDArray[np.int32]) -> NDArray[np.int32]:
         """Return each hashed feature's row in the table."""
-        rows: NDArray[np.int32] = self._row_of_slot[features % SLOTS]
-        rows[self.hash_of_row[rows] != features] = 0
-        return rows
+        return self.lookup.rows_of(features, len(self.table))
 
     def forward(self, tokens: Tensor) -> Tensor:
         """Map (steps, lines, width) token vectors to (lines, labels) logits."""
         states, _ = self.lstm(tokens)
-        summary = torch.cat([states.amax(0), tokens.sum(0) / len(tokens) ** 0.5], dim=1)
+        # With zero as the floor, padding (whose states are zero) needs no mask in the graph.
+        peaks = states.amax(0).relu()
+        summary = torch.cat([peaks, tokens.sum(0) / len(tokens) ** 0.5], dim=1)
         logits: Tensor = self.output(self.hidden(summary).relu())
         return logits
 

@@ -12,12 +12,12 @@ def _setting(default: int, description: str) -> Any:
 class LineSettings:
     """Of the line model and of the fold models that stand in for it."""
 
-    lines: int = _setting(10_000_000, "Lines that the line model sees.")
-    fold_lines: int = _setting(2_000_000, "Lines that each fold model sees.")
+    lines: int = _setting(12_000_000, "Lines that the line model sees.")
+    fold_lines: int = _setting(3_000_000, "Lines that each fold model sees.")
     folds: int = _setting(3, "Groups of owners for out-of-fold predictions (two or more).")
-    features: int = _setting(310_000, "Hashed features that get an embedding.")
+    features: int = _setting(1_300_000, "Hashed features that get an embedding.")
     width: int = _setting(32, "Width of a token's vector.")
-    hidden: int = _setting(32, "LSTM units in each direction.")
+    hidden: int = _setting(16, "LSTM units in each direction.")
 
 
 @dataclass(frozen=True)

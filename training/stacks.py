@@ -17,6 +17,9 @@ from .meta_training import load_networks, summarise_inputs
 from .networks import LineNetwork, MetaNetwork
 from .snippets import Snippet, draw_snippets
 
+# With the default settings, this keeps a bundle under 12 MB.
+_BUNDLE_ROWS = 150_000
+
 
 class Stack(Protocol):
     """Trained networks in PyTorch."""
@@ -49,11 +52,11 @@ class TokenStack:
 
     @classmethod
     def load(cls, dataset: Dataset, run: Path) -> "TokenStack":
-        """Return a run's finished networks."""
+        """Return a run's finished networks, as a bundle will hold them."""
         line, meta = load_networks(run)
         if line.output.out_features != len(dataset.labels):
             raise InputError(f"the models in {run} were trained on other labels than the dataset's")
-        return cls(dataset, line, meta)
+        return cls(dataset, line.shrunk(_BUNDLE_ROWS), meta)
 
     def validation_snippets(self, count: int, seed: int) -> list[Snippet]:
         documents = self.dataset.documents("validation")

@@ -12,9 +12,6 @@ from plangrec_core.encoding import encode
 from .dataset import Dataset
 from .workspace import finished_file
 
-SLOTS = 1 << 21
-"""A feature is looked up by its hash modulo this; of two that share a slot, the better stays."""
-
 _MIN_OWNERS = 2
 # A language with few owners needs fewer of them to vouch for a feature.
 _OWNER_EXPONENT = 0.35
@@ -22,7 +19,7 @@ _OWNER_EXPONENT = 0.35
 _MIN_OWNER_LINES = 100
 
 
-def load_vocabulary(dataset: Dataset, size: int) -> NDArray[np.int32]:
+def load_vocabulary(dataset: Dataset, size: int | None = None) -> NDArray[np.int32]:
     """Return at most `size` hashes, best attested first. Hash i gets embedding row i + 1."""
     path = dataset.folder / "features.npy"
     if not path.exists():
@@ -46,8 +43,8 @@ def _ranked_features(dataset: Dataset) -> NDArray[np.int32]:
         hashes.append(features[shared])
         scores.append(users[shared] / attesting**_OWNER_EXPONENT)
     ranked = np.concatenate(hashes)[np.argsort(-np.concatenate(scores), kind="stable")]
-    first_in_slot = np.unique(ranked % SLOTS, return_index=True)[1]
-    kept: NDArray[np.int32] = ranked[np.sort(first_in_slot)]
+    first_mentions = np.unique(ranked, return_index=True)[1]
+    kept: NDArray[np.int32] = ranked[np.sort(first_mentions)]
     return kept
 
 

@@ -141,6 +141,10 @@ def test_any_string_gets_a_result(detector, text):
         ("+----+-------+\n| id | name  |\n+----+-------+\n|  1 | Ann   |\n+----+-------+", None),
         ("npm ERR! missing script start", None),
         ("npm ERR! code ENOENT\nnpm ERR! syscall open\nnpm ERR! errno -2", None),
+        ("docker: Error response from daemon: pull access denied for shop/api.", None),
+        ('error Command "start" not found.\ninfo Visit the documentation for more.', None),
+        ("bash: pyhton: command not found", None),
+        ("for i in range(10): print(i)", "python"),
         ("src\n  main.c\n  util.c\ninclude\n  util.h", None),
     ],
 )

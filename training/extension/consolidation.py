@@ -6,6 +6,7 @@ from torch import Tensor, nn
 
 from plangrec_core.encoding import encode
 
+from ..lookup import Lookup
 from ..networks import LineNetwork, batches_of_one_length, sum_embeddings
 
 _BATCH_LINES = 64
@@ -62,6 +63,8 @@ def grown_network(old: LineNetwork, features: np.ndarray) -> LineNetwork:
     """Return a copy with one more output, and with blank embeddings for these new features."""
     state = old.state_dict()
     state["vocabulary"] = torch.cat([old.vocabulary.cpu(), torch.from_numpy(features)])
+    lookup = Lookup.build(state["vocabulary"].numpy())
+    state["shifts"], state["slots"] = map(torch.from_numpy, lookup)
     state["table"] = _padded(old.table, len(old.table) + len(features))
     # The new output starts as the mean of the others: unlikely everywhere, impossible nowhere.
     for name in ("output.weight", "output.bias"):

@@ -14,7 +14,7 @@ from ..dataset import Dataset
 from ..line_training import LINE_CHECKPOINT, fit_line_network, fold_checkpoint, fold_of
 from ..networks import LineNetwork
 from ..sampling import Sampler
-from ..vocabulary import SLOTS, load_vocabulary
+from ..vocabulary import load_vocabulary
 from .consolidation import Consolidation, fisher_information, grown_network
 
 _NEW_FEATURES = 4000
@@ -59,9 +59,9 @@ def _tune(
     old = LineNetwork.from_state(saved["network"])
     if old.output.out_features != len(dataset.labels) - 1:
         raise InputError(f"{path} was trained on other labels than the dataset's")
-    features = load_vocabulary(new, SLOTS)
-    is_free = ~np.isin(features % SLOTS, old.vocabulary.cpu().numpy() % SLOTS)
-    network = grown_network(old, features[is_free][:_NEW_FEATURES])
+    features = load_vocabulary(new)
+    is_unknown = ~np.isin(features, old.vocabulary.cpu().numpy())
+    network = grown_network(old, features[is_unknown][:_NEW_FEATURES])
 
     is_new = dataset.targets(dataset.line_sources) == len(dataset.labels) - 1
     replay, fresh = (
