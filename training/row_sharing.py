@@ -24,7 +24,7 @@ def share_rows(table: Tensor, rows: int) -> tuple[Tensor, NDArray[np.intp]]:
     rare = table[own:]
     # Clustering in two levels takes seconds where one level would take an hour.
     _, groups = _cluster(rare, max(1, shared // _ROWS_PER_GROUP))
-    numbers = groups.unique()
+    numbers = torch.unique(groups)
     parts, places, used = [table[:own]], torch.arange(len(table)), own
     for number in numbers:
         [members] = torch.nonzero(groups == number, as_tuple=True)
@@ -41,7 +41,7 @@ def _cluster(vectors: Tensor, count: int) -> tuple[Tensor, Tensor]:
     centres = vectors[torch.arange(count) * len(vectors) // count]
     for _ in range(_ITERATIONS):
         halves = centres.square().sum(1) / 2
-        passes = vectors.split(_VECTORS_PER_PASS)
+        passes = torch.split(vectors, _VECTORS_PER_PASS)
         # NumPy's argmax is several times as fast as PyTorch's.
         found = [torch.addmm(-halves, part, centres.T).numpy().argmax(1) for part in passes]
         nearest = torch.from_numpy(np.concatenate(found))
