@@ -5,6 +5,7 @@ weights mean, so a change needs a new encoder name in components.py.
 """
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -87,6 +88,7 @@ def normalise(line: str) -> str:
     line = line[: _LONGEST_WITH_TAIL + 1]
     keeps_tail = len(line) <= _LONGEST_WITH_TAIL
     if not line.isascii():
+        line = unicodedata.normalize("NFC", line)
         # One mark for a whole run: a wrong code page changes how many characters there are.
         line = _NON_ASCII_RUN.sub(_FOREIGN, line).replace("\xa0", " ")
     if len(line) <= MAX_LINE_LENGTH:

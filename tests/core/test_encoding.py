@@ -49,3 +49,7 @@ def test_a_long_line_keeps_its_end():
     assert len(short) == MAX_LINE_LENGTH
     assert short.startswith("call(")
     assert short.endswith("last);")
+
+
+def test_an_accent_is_the_same_composed_or_decomposed():
+    assert normalise('name = "Zoe\u0308"') == normalise('name = "Zo\u00eb"')
