@@ -7,6 +7,7 @@ feature its row, and any other a number outside the table. The exception, one un
 """
 
 import math
+from functools import lru_cache
 from itertools import count
 from typing import NamedTuple
 
@@ -36,7 +37,8 @@ class Lookup(NamedTuple):
         buckets = max(len(hashes) // _FEATURES_PER_BUCKET, _MIN_SIZE)
         least = max(int(len(hashes) * _SLOTS_PER_FEATURE), _MIN_SIZE)
         size = next(size for size in count(least) if math.gcd(size, buckets) == 1)
-        empty = cls(_shifts(hashes, buckets, size), np.full(size, PADDING, np.int32))
+        shifts = _shifts(hashes.tobytes(), buckets, size).copy()
+        empty = cls(shifts, np.full(size, PADDING, np.int32))
         return empty.with_rows(hashes, np.arange(1, len(hashes) + 1))
 
     def with_rows(self, hashes: Integers, rows: NDArray[np.intp]) -> "Lookup":
@@ -56,8 +58,11 @@ class Lookup(NamedTuple):
         return places
 
 
-def _shifts(hashes: Integers, buckets: int, slots: int) -> Integers:
+# The search takes seconds, and a run's line model and fold models have the same features.
+@lru_cache(maxsize=1)
+def _shifts(packed_hashes: bytes, buckets: int, slots: int) -> Integers:
     """Place the fullest buckets first, while there is most room."""
+    hashes = np.frombuffer(packed_hashes, np.int32)
     ordered = hashes[np.argsort(hashes % buckets, kind="stable")]
     members = np.split(ordered, np.flatnonzero(np.diff(ordered % buckets)) + 1)
     shifts, taken = np.zeros(buckets, np.int32), np.zeros(slots, np.bool_)
