@@ -6,12 +6,12 @@ from functools import partial
 from typing import NamedTuple
 
 from plangrec_core import Detector, InputError
-from plangrec_core.fences import MAX_MARKDOWN_BYTES, Suggestion, find_fences, suggest_tags
-from plangrec_core.reading import decode
+from plangrec_core.fences.tagging import MAX_MARKDOWN_BYTES, Suggestion, find_fences, suggest_tags
+from plangrec_core.files.content import has_ignore_comment, is_markdown
+from plangrec_core.files.selection import RULE_FILES
 from plangrec_core.scan import Entry, Report, Rules, Selector, Skip, scan
-from plangrec_core.scan.content import has_ignore_comment, is_markdown
-from plangrec_core.scan.selection import RULE_FILES
-from plangrec_core.scan.subjects import expected_languages
+from plangrec_core.scan.prepared import expected_languages
+from plangrec_core.text.reading import decode
 
 from .changes import Change
 from .contents import Contents

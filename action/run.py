@@ -6,7 +6,7 @@ from pathlib import Path
 
 from plangrec_core import InputError
 from plangrec_core.scan.formats import annotation, as_annotations, as_sarif
-from plangrec_core.scan.report import percent
+from plangrec_core.text.display import percent
 
 from .api import connect
 from .changes import PULL_REQUEST_EVENTS, find_change

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from urllib.parse import quote
 
-from plangrec_core.display import printable
-from plangrec_core.scan.report import counted, percent
+from plangrec_core.scan.report import counted
+from plangrec_core.text.display import percent, printable
 
 from .checks import Outcome
 

@@ -17,9 +17,9 @@ from pathlib import Path
 import click
 from aiohttp import web
 
-from tests.discord_bot import payloads, samples
-from tests.discord_bot.fake_discord import TOKEN, FakeDiscord, answer
-from tests.discord_bot.on_loopback import spawn, wait_until_ready
+from tests.bots.discord import payloads, samples
+from tests.bots.discord.fake_discord import TOKEN, FakeDiscord, answer
+from tests.bots.discord.on_loopback import spawn, wait_until_ready
 
 BLOCK_EVERY = 5
 MAX_P99_MS = 50

@@ -12,7 +12,7 @@ import click
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from plangrec_core.reading import read_file
+from plangrec_core.text.reading import read_file
 
 _PARTS = 8
 

@@ -16,8 +16,8 @@ from plangrec_bots.stackoverflow.pacing import Clock, Pacer
 from plangrec_bots.stackoverflow.posts import STACK_OVERFLOW, Post
 from plangrec_bots.stackoverflow.review import review
 from plangrec_core import Detector
-from tests.stackoverflow_bot import samples
-from tests.stackoverflow_bot.services import Services
+from tests.bots.stackoverflow import samples
+from tests.bots.stackoverflow.services import Services
 
 ROUNDS = 7
 TARGET_SECONDS = 1.0

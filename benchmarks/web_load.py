@@ -20,7 +20,7 @@ import aiohttp
 import click
 import numpy as np
 
-from plangrec_training.benchmark import standard_library_lines
+from plangrec_training.evaluation.speed.command import standard_library_lines
 
 _SNIPPET_LINES = 5
 _WARM_UP_SECONDS = 2

@@ -9,15 +9,15 @@ from typing import Any
 
 import numpy as np
 
-from .bundle import SHIPPED_MODEL, Bundle
-from .devices import Device
 from .errors import ModelError
+from .inference.bundle import SHIPPED_MODEL, Bundle
+from .inference.devices import Device
+from .inference.meta_features import Floats
+from .inference.model import Model
 from .languages import OTHER, describe
-from .lines import MAX_LINES, Excerpt, trimmed_lines
-from .meta_features import Floats
-from .model import Model
 from .policy import LanguageIds, Policy
 from .results import Detection, LineDetection, Reason
+from .text.lines import MAX_LINES, Excerpt, trimmed_lines
 
 DEFAULT_TOP = 5
 

@@ -23,3 +23,11 @@ class DeviceError(PLangRecError):
 
 class OverloadedError(PLangRecError):
     """A bounded queue has no room for more work."""
+
+
+class DatabaseError(PLangRecError):
+    """A bot's database cannot be used: it is damaged, locked, another program's or too new."""
+
+
+class MissingExtraError(PLangRecError):
+    """A command needs a package that the base install leaves out."""

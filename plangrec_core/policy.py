@@ -6,11 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .errors import UnknownLanguageError
+from .inference.meta_features import Floats
+from .inference.model import softmax
 from .languages import OTHER, TEXT, by_name, describe
-from .lines import Excerpt
-from .meta_features import Floats
-from .model import softmax
 from .results import PARTS, Detection, Reason, build_detections
+from .text.lines import Excerpt
 
 MIN_CHARACTERS = 10
 """Below this, in all lines together, an input is too short to judge."""

@@ -10,15 +10,16 @@ import click
 
 from plangrec_core import Detector, PLangRecError
 
-from .benchmark import benchmark
-from .corpus import acceptance_table, build_corpus
-from .crawler.command import crawl
-from .dataset import Dataset, build_dataset
-from .deepscc.command import deepscc
-from .evaluation import as_table
-from .evaluation import evaluate as evaluate_bundle
-from .extension.command import add_language
+from .add_language.command import add_language
+from .corpus.crawler.command import crawl
+from .corpus.extraction import acceptance_table, build_corpus
+from .dataset.splits import Dataset, build_dataset
+from .evaluation.scan_alarms import evaluate_scan
+from .evaluation.scores import as_table
+from .evaluation.scores import evaluate as evaluate_bundle
+from .evaluation.speed.command import benchmark
 from .manifest import read_manifest
+from .model.settings import LineSettings, MetaSettings
 from .options import (
     FOLDER,
     clones_option,
@@ -33,10 +34,9 @@ from .options import (
     split_option,
     work_option,
 )
-from .paper.commands import paper
-from .report.command import report
-from .scan_evaluation import evaluate_scan
-from .settings import LineSettings, MetaSettings
+from .papers.deepscc.command import deepscc
+from .papers.plangrec.commands import paper
+from .report_command import report
 from .workspace import Workspace, finished_file
 
 
@@ -97,7 +97,7 @@ def dataset(work: Path, manifest: Path) -> None:
 @settings_options(LineSettings)
 def line(work: Path, run: str, seed: int, **settings: int) -> None:
     """Train the line model."""
-    from .line_training import train_line_model
+    from .model.line_training import train_line_model
 
     train_line_model(*_open(work, run), LineSettings(**settings), seed)
 
@@ -109,7 +109,7 @@ def line(work: Path, run: str, seed: int, **settings: int) -> None:
 @settings_options(LineSettings)
 def folds(work: Path, run: str, seed: int, **settings: int) -> None:
     """Train line models that each leave out one fold of owners."""
-    from .line_training import train_fold_models
+    from .model.line_training import train_fold_models
 
     train_fold_models(*_open(work, run), LineSettings(**settings), seed)
 
@@ -121,7 +121,7 @@ def folds(work: Path, run: str, seed: int, **settings: int) -> None:
 @settings_options(MetaSettings)
 def meta(work: Path, run: str, seed: int, **settings: int) -> None:
     """Train the meta-model on out-of-fold line predictions."""
-    from .meta_training import train_meta_model
+    from .model.meta_training import train_meta_model
 
     train_meta_model(*_open(work, run), MetaSettings(**settings), seed)
 
@@ -132,7 +132,7 @@ def meta(work: Path, run: str, seed: int, **settings: int) -> None:
 @seed_option
 def calibrate(work: Path, run: str, seed: int) -> None:
     """Fit temperatures and the writing threshold on the validation owners."""
-    from .calibration import calibrate as fit
+    from .model.calibration import calibrate as fit
 
     click.echo(json.dumps([asdict(part) for part in fit(*_open(work, run), seed)]), err=True)
 
@@ -144,7 +144,7 @@ def calibrate(work: Path, run: str, seed: int) -> None:
 @out_option
 def export(work: Path, run: str, seed: int, out: Path | None) -> None:
     """Write the ONNX bundle and check it against PyTorch."""
-    from .export import export as write_bundle
+    from .model.export import export as write_bundle
 
     folder = out or Workspace(work, run).bundle
     difference = write_bundle(*_open(work, run), folder, seed)

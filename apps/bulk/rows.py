@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from plangrec_core import Detector, InputError
-from plangrec_core.reading import MAX_BYTES, decode
+from plangrec_core.text.reading import MAX_BYTES, decode
 
 
 class Labels(NamedTuple):

@@ -6,9 +6,8 @@ from pathlib import Path
 import click
 
 from plangrec_core import Detector, PLangRecError
-from plangrec_core.devices import Device
-
-from .common import device_option, model_option
+from plangrec_core.frontends.commands import device_option, model_option
+from plangrec_core.inference.devices import Device
 
 
 @click.command()

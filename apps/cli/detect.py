@@ -12,12 +12,12 @@ import click
 
 from plangrec_core import Detection, Detector, InputError, LineDetection
 from plangrec_core.detector import DEFAULT_TOP
-from plangrec_core.devices import Device
-from plangrec_core.reading import read_file, read_stream
+from plangrec_core.frontends.commands import EXIT_ERROR, device_option, model_option, report
+from plangrec_core.inference.devices import Device
+from plangrec_core.text.reading import read_file, read_stream
 
 from . import rendering
 from .batch import read_batches
-from .common import EXIT_ERROR, device_option, model_option, report
 
 
 @dataclass(frozen=True)

@@ -9,21 +9,22 @@ from pathlib import Path
 import click
 
 from plangrec_core import Detector, InputError
-from plangrec_core.devices import Device
-from plangrec_core.display import printable
-from plangrec_core.fences import (
-    MAX_MARKDOWN_BYTES,
-    Suggestion,
-    splice_tags,
-    suggest_tags,
+from plangrec_core.fences.tagging import MAX_MARKDOWN_BYTES, Suggestion, splice_tags, suggest_tags
+from plangrec_core.files.content import has_ignore_comment, is_markdown
+from plangrec_core.files.disk import disk_entries
+from plangrec_core.files.rewriting import rewrite
+from plangrec_core.frontends.commands import (
+    EXIT_ERROR,
+    EXIT_FINDINGS,
+    device_option,
+    model_option,
+    report,
 )
-from plangrec_core.reading import decode
-from plangrec_core.rewriting import rewrite
+from plangrec_core.inference.devices import Device
 from plangrec_core.scan import Rules
-from plangrec_core.scan.content import has_ignore_comment, is_markdown
-from plangrec_core.scan.disk import disk_entries
+from plangrec_core.text.display import percent, printable
+from plangrec_core.text.reading import decode
 
-from .common import EXIT_ERROR, EXIT_FINDINGS, device_option, model_option, report
 from .diffs import unified_diff
 
 
@@ -99,7 +100,7 @@ def _check(path: Path, detector: Detector, fix: bool, diff: bool) -> list[Sugges
             click.echo(
                 f"{printable(str(path))}:{suggestion.fence.line}: "
                 f"{'tagged as' if written else 'untagged block looks like'} {suggestion.tag} "
-                f"({suggestion.confidence:.0%}){note}",
+                f"({percent(suggestion.confidence)}){note}",
                 err=diff,
             )
     return suggestions

@@ -6,8 +6,9 @@ from pathlib import Path
 import click
 
 from plangrec_core import Detector, DeviceError
-from plangrec_core.bundle import FORMAT_VERSION
-from plangrec_core.devices import (
+from plangrec_core.frontends.commands import device_option, model_option
+from plangrec_core.inference.bundle import FORMAT_VERSION
+from plangrec_core.inference.devices import (
     CUDA,
     GPU_INSTALL_COMMANDS,
     Device,
@@ -15,8 +16,6 @@ from plangrec_core.devices import (
     package_clash,
     runtime_version,
 )
-
-from .common import device_option, model_option
 
 
 @click.command()

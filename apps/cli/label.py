@@ -9,10 +9,9 @@ from pathlib import Path
 import click
 
 from plangrec_core import PLangRecError
-from plangrec_core.bundle import SHIPPED_MODEL, Bundle
-from plangrec_core.devices import Device
-
-from .common import EXIT_ERROR, model_option, report
+from plangrec_core.frontends.commands import EXIT_ERROR, model_option, report
+from plangrec_core.inference.bundle import SHIPPED_MODEL, Bundle
+from plangrec_core.inference.devices import Device
 
 
 @click.command()

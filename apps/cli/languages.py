@@ -5,10 +5,9 @@ from pathlib import Path
 
 import click
 
-from plangrec_core.bundle import SHIPPED_MODEL, Bundle
+from plangrec_core.frontends.commands import model_option
+from plangrec_core.inference.bundle import SHIPPED_MODEL, Bundle
 from plangrec_core.languages import OTHER, describe
-
-from .common import model_option
 
 
 @click.command()

@@ -10,9 +10,7 @@ from typing import Any
 
 import click
 
-from plangrec_core import PLangRecError
-
-from .common import EXIT_ERROR, report
+from plangrec_core.frontends.commands import Program
 
 # Each is the like-named function of the like-named module, imported only when it is run.
 _COMMANDS = ("detect", "fences", "scan", "label", "serve", "desktop", "languages", "info")
@@ -20,7 +18,7 @@ _COMMANDS = ("detect", "fences", "scan", "label", "serve", "desktop", "languages
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
-class _Commands(click.Group):
+class _Commands(Program):
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         """Run as the process's program, without start-up and exit work that it has no use for."""
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy would start one for each core.
@@ -38,15 +36,8 @@ class _Commands(click.Group):
         command: click.Command = getattr(module, cmd_name)
         return command
 
-    def main(self, *args: Any, **kwargs: Any) -> Any:
-        try:
-            return super().main(*args, **kwargs)
-        except PLangRecError as error:
-            report(str(error))
-            sys.exit(EXIT_ERROR)
 
-
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group("plangrec", cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="plangrec", prog_name="plangrec")
 def main() -> None:
     """Tell what language code is in, from one line to a whole file."""

@@ -8,13 +8,18 @@ from typing import TYPE_CHECKING
 import click
 
 import plangrec_core
+from plangrec_core.files.disk import Naming, disk_entries
+from plangrec_core.frontends.commands import (
+    EXIT_ERROR,
+    EXIT_FINDINGS,
+    device_option,
+    model_option,
+    report,
+)
 from plangrec_core.scan import Entry, Report, formats, scan_in_parallel
-from plangrec_core.scan.disk import Naming, disk_entries
-
-from .common import EXIT_ERROR, EXIT_FINDINGS, device_option, model_option, report
 
 if TYPE_CHECKING:
-    from plangrec_core.devices import Device
+    from plangrec_core.inference.devices import Device
 
 # A terminal follows paths from the working folder, and GitHub from the top of the checkout.
 _FORMATS: dict[str, tuple[Callable[[Report], str], Naming]] = {

@@ -7,19 +7,13 @@ from tkinter import font, ttk
 
 from plangrec_core import Candidate
 from plangrec_core.languages import describe
+from plangrec_core.text.display import percent
 
 from . import theme
 
 _BAR_BLOCKS = 14
 _BLOCK = "▆"
 _HEADINGS = {"language": "Language", "probability": "Probability"}
-
-
-def percent(probability: float) -> str:
-    """Return a percentage that rounds neither to certainty nor to nothing."""
-    if probability < 0.001:
-        return "<0.1%"
-    return ">99.9%" if probability > 0.999 else f"{probability:.1%}"
 
 
 class CandidateTable(ttk.Frame):
@@ -68,7 +62,7 @@ class CandidateTable(ttk.Frame):
         self.tree.delete(*self.tree.get_children())
         for language, probability in reversed(rows) if self._descending else rows:
             bar = _BLOCK * round(probability * _BAR_BLOCKS)
-            values = (describe(language).name, bar, percent(probability))
+            values = (describe(language).name, bar, percent(probability, decimals=1))
             tag = "answer" if language == self._answer else "other"
             self.tree.insert("", "end", values=values, tags=tag)
         for column, title in _HEADINGS.items():

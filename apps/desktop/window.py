@@ -9,13 +9,13 @@ from pathlib import Path
 from tkinter import filedialog, ttk
 
 from plangrec_core import Detection, Detector, InputError, LineDetection, Reason
-from plangrec_core.display import printable
 from plangrec_core.languages import describe
-from plangrec_core.reading import MAX_BYTES, read_file
+from plangrec_core.text.display import percent, printable
+from plangrec_core.text.reading import MAX_BYTES, read_file
 
 from ..examples import load_examples
 from .editor import Editor
-from .table import CandidateTable, percent
+from .table import CandidateTable
 from .theme import apply_theme
 from .worker import LatestJob
 
@@ -182,7 +182,7 @@ def _wording(found: Detection) -> tuple[str, str]:
         for label, probability in found.candidates
         if describe(label).extends == found.language and probability >= 0.005
     ]
-    heading = f"{describe(str(found.language)).name}  {percent(found.confidence)}"
+    heading = f"{describe(str(found.language)).name}  {percent(found.confidence, decimals=1)}"
     return heading, f"Includes the share of {' and '.join(lenders)}." if lenders else ""
 
 

@@ -3,7 +3,7 @@
 from aiohttp import web
 
 from plangrec_core.batching import BatchingDetector
-from plangrec_core.fences import fence_tag
+from plangrec_core.fences.tagging import fence_tag
 from plangrec_core.languages import describe
 
 from . import limits

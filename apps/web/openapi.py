@@ -6,7 +6,7 @@ from typing import Any
 
 from plangrec_core import Reason
 from plangrec_core.detector import DEFAULT_TOP
-from plangrec_core.lines import MAX_LINES
+from plangrec_core.text.lines import MAX_LINES
 
 from . import limits
 from .api import LANGUAGE_FIELDS, ORIGINAL_KEYS

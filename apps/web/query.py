@@ -9,7 +9,7 @@ from typing import Any
 from aiohttp import web
 
 from plangrec_core.detector import DEFAULT_TOP
-from plangrec_core.lines import MAX_LINES
+from plangrec_core.text.lines import MAX_LINES
 
 from . import limits
 from .errors import RequestError

@@ -13,8 +13,8 @@ from typing import Any, NoReturn
 import click
 
 from plangrec_core import Detector, PLangRecError
-from plangrec_core.display import printable
-from plangrec_core.reading import read_stream
+from plangrec_core.text.display import printable
+from plangrec_core.text.reading import read_stream
 
 from .fences import find_blocks, find_pasted_blocks
 from .labels import label_blocks, text_to_judge, worth_judging

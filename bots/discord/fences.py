@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from plangrec_core.languages import by_name
-from plangrec_core.lines import with_lf_ends
+from plangrec_core.text.lines import with_lf_ends
 
 FENCE = "```"
 

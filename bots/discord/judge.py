@@ -8,7 +8,7 @@ import discord
 
 from plangrec_core import Detection, InputError
 from plangrec_core.batching import BatchingDetector
-from plangrec_core.reading import decode
+from plangrec_core.text.reading import decode
 
 from .fences import FENCE, Block, find_blocks, find_pasted_blocks
 from .hints import languages_named_in

@@ -6,7 +6,7 @@ from itertools import islice
 
 from plangrec_core import Detection, Reason
 from plangrec_core.languages import TEXT, by_name, family_of
-from plangrec_core.lines import extract
+from plangrec_core.text.lines import extract
 
 from .credentials import holds_credential
 from .fences import Block, Misplaced

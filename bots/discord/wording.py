@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from plangrec_core import Detection
 from plangrec_core.languages import describe
+from plangrec_core.text.display import percent
 
 from .fences import FENCE
 from .labels import Label
@@ -91,11 +92,11 @@ def candidates_report(detections: Sequence[Detection]) -> str:
         verdict = (
             f"No language ({found.reason.explanation})"
             if found.reason
-            else f"**{describe(str(found.language)).name}** ({found.confidence:.0%})"
+            else f"**{describe(str(found.language)).name}** ({percent(found.confidence)})"
         )
         parts.append(f"Block {number}: {verdict}" if len(detections) > 1 else verdict)
         shares = [
-            f"{describe(language).name} {share:.0%}"
+            f"{describe(language).name} {percent(share)}"
             for rank, (language, share) in enumerate(found.candidates)
             if rank < 3 or share >= _LEAST_SHOWN_PROBABILITY
         ]

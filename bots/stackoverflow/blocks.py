@@ -11,7 +11,7 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 
-from plangrec_core.fences import MAX_NESTING, is_closed, split_keeping_ends
+from plangrec_core.fences.tagging import MAX_NESTING, is_closed, split_keeping_ends
 
 Kind = Literal["fenced", "indented", "pre"]
 

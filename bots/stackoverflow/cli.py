@@ -14,8 +14,8 @@ from typing import Any, BinaryIO
 import click
 
 from plangrec_core import Detector, PLangRecError
-from plangrec_core.display import printable
-from plangrec_core.fences import split_keeping_ends
+from plangrec_core.fences.tagging import split_keeping_ends
+from plangrec_core.text.display import printable
 
 from .drafts import read_draft
 from .errors import BotError

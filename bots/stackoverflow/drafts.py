@@ -3,7 +3,7 @@
 from typing import BinaryIO
 
 from plangrec_core import InputError
-from plangrec_core.reading import decode
+from plangrec_core.text.reading import decode
 
 MAX_DRAFT_BYTES = 200_000
 

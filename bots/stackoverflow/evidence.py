@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from plangrec_core import Detection, Detector, Reason
 from plangrec_core.languages import TEXT, by_name, by_shebang
-from plangrec_core.lines import split_lines
+from plangrec_core.text.lines import split_lines
 
 from .blocks import Block
 from .tags import COMMANDS, DATA

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NoReturn
 
 from plangrec_core import Detector
-from plangrec_core.display import printable
+from plangrec_core.text.display import printable
 
 from .api import Api
 from .errors import UnavailableError

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from plangrec_core.display import printable
-from plangrec_core.fences import split_keeping_ends
+from plangrec_core.fences.tagging import split_keeping_ends
+from plangrec_core.text.display import printable
 
 from .review import Review
 

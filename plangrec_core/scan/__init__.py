@@ -1,8 +1,8 @@
 """Finds files whose content does not match their name."""
 
-from .entries import Entry, Rules, Skip
+from ..files.entries import Entry, Rules, Skip
+from ..files.selection import Selector
 from .report import Finding, Report
 from .scanner import scan, scan_in_parallel
-from .selection import Selector
 
 __all__ = ["Entry", "Finding", "Report", "Rules", "Selector", "Skip", "scan", "scan_in_parallel"]

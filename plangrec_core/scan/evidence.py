@@ -6,13 +6,13 @@ from collections.abc import Iterable
 import numpy as np
 
 from ..detector import Detector
+from ..inference.meta_features import Floats
 from ..languages import TEXT, describe, family_of
-from ..meta_features import Floats
 from ..results import Detection
-from ..valid_lines import MIN_VALID_LENGTH
-from .excuses import is_embedded, is_excused, is_related, may_be_template, may_be_unknown_language
+from ..text.line_kinds import MIN_VALID_LENGTH
+from .exemptions import is_embedded, is_exempt, is_related, may_be_template, may_be_unknown_language
+from .prepared import MIN_VALID_LINES, PreparedFile, code_lines
 from .report import Evidence, Finding
-from .subjects import MIN_VALID_LINES, Subject, code_lines
 from .syntax import (
     begins_with_proof,
     family,
@@ -55,63 +55,63 @@ def family_share(detection: Detection, languages: Iterable[str]) -> float:
     return min(1, sum(odds for id_, odds in detection.candidates if family_of(id_) in families))
 
 
-def signature_finding(subject: Subject) -> Finding | None:
+def signature_finding(file: PreparedFile) -> Finding | None:
     """Accuse a file that begins as only another language does, such as an error page."""
-    signed = subject.signed
-    if not signed or is_related(signed, subject.expected) or may_be_unknown_language(subject):
+    signed = file.signed
+    if not signed or is_related(signed, file.expected) or may_be_unknown_language(file):
         return None
-    return _finding(subject, signed, 1.0, [next(code_lines(subject.text, TEXT))])
+    return _finding(file, signed, 1.0, [next(code_lines(file.text, TEXT))])
 
 
-def foreign_finding(subject: Subject, whole: Detection, detector: Detector) -> Finding | None:
+def foreign_finding(file: PreparedFile, whole: Detection, detector: Detector) -> Finding | None:
     """Accuse a file that reads as an unrelated language and has no real trace of its own."""
-    if is_proven(subject.text, relatives(subject.expected)):
+    if is_proven(file.text, relatives(file.expected)):
         return None
     ranked = [whole.language, *(id_ for id_, _ in whole.candidates)]
     # Comments can outvote the code, so the runner-up gets a hearing without them.
     for suspect in list(dict.fromkeys(id_ for id_ in ranked if id_ and id_ != TEXT))[:_SUSPECTS]:
         if (
-            is_related(suspect, subject.expected)
-            or subject.extension in describe(suspect).borrowed_extensions
+            is_related(suspect, file.expected)
+            or file.extension in describe(suspect).borrowed_extensions
         ):
             break
-        if finding := _accuse(subject, suspect, whole, detector):
+        if finding := _accuse(file, suspect, whole, detector):
             return finding
     return None
 
 
-def superset_finding(subject: Subject, detector: Detector) -> Finding | None:
+def superset_finding(file: PreparedFile, detector: Detector) -> Finding | None:
     """Accuse a file with lines that its language cannot hold and one that extends it can."""
-    for row in map(describe, supersets(subject.expected)):
-        if row.not_decisive and re.search(row.not_decisive, subject.text):
+    for row in map(describe, supersets(file.expected)):
+        if row.not_decisive and re.search(row.not_decisive, file.text):
             continue
-        if is_excused(subject, row.id) or may_be_template(subject, row.id):
+        if is_exempt(file, row.id) or may_be_template(file, row.id):
             continue
         base = str(row.extends)
         lines = _sample(
             (number, line)
-            for number, line in code_lines(subject.text, base)
+            for number, line in code_lines(file.text, base)
             if is_decisive(_STRING_OR_COMMENT.sub('""', line[:_DECISIVE_CHARACTERS]), row.id)
         )
         if len(lines) < _MIN_DECISIVE_LINES:
             continue
         decisive = "\n".join(line for _, line in lines)
         confidence = dict(detector.detect(decisive, only=[row.id, base]).candidates)[row.id]
-        if confidence >= subject.entry.rules.min_confidence:
-            return _finding(subject, row.id, confidence, lines[:_SHOWN_LINES])
+        if confidence >= file.entry.rules.min_confidence:
+            return _finding(file, row.id, confidence, lines[:_SHOWN_LINES])
     return None
 
 
 def _accuse(
-    subject: Subject, detected: str, whole: Detection, detector: Detector
+    file: PreparedFile, detected: str, whole: Detection, detector: Detector
 ) -> Finding | None:
     """Return a finding if both the file's syntax and the model show the detected language."""
-    if is_excused(subject, detected):
+    if is_exempt(file, detected):
         return None
-    expected, kin = subject.expected, family(detected)
-    code = dict(code_lines(subject.text, detected))
-    opens = opens_as(subject.text, kin)
-    lines = _telling_lines(code, code if opens else dict(code_lines(subject.text, expected[0])))
+    expected, kin = file.expected, family(detected)
+    code = dict(code_lines(file.text, detected))
+    opens = opens_as(file.text, kin)
+    lines = _telling_lines(code, code if opens else dict(code_lines(file.text, expected[0])))
     texts = [text for _, text in lines]
     is_short = np.array([len(text) < MIN_VALID_LENGTH for text in texts], bool)
     if (~is_short).sum() < MIN_VALID_LINES:
@@ -119,13 +119,13 @@ def _accuse(
     # Embedded code has its host around it, so a file that starts as the guest embeds nothing.
     is_bare = opens or begins_with_proof(code[min(code)], kin)
     if not is_bare and (
-        may_be_template(subject, detected) or not outweighs(texts, kin, relatives(expected))
+        may_be_template(file, detected) or not outweighs(texts, kin, relatives(expected))
     ):
         return None
 
     views = (whole, detector.detect("\n".join(texts), top=len(detector.languages)))
     confidence = max(family_share(view, [detected]) for view in views)
-    if confidence < subject.entry.rules.min_confidence:
+    if confidence < file.entry.rules.min_confidence:
         return None
     by_line = detector.line_probabilities(texts)
     theirs, ours = (_family_column(by_line, ids, detector) for ids in ([detected], expected))
@@ -142,7 +142,7 @@ def _accuse(
     if not is_bare and (own_lines[0] or own_lines.mean() > tolerated):
         return None
     strongest = np.argsort(is_short - theirs, kind="stable")[:_SHOWN_LINES]
-    return _finding(subject, detected, confidence, [lines[index] for index in strongest])
+    return _finding(file, detected, confidence, [lines[index] for index in strongest])
 
 
 def _telling_lines(as_detected: dict[int, str], as_declared: dict[int, str]) -> _Lines:
@@ -172,8 +172,8 @@ def _sample(lines: Iterable[tuple[int, str]]) -> _Lines:
     return [kept[index] for index in np.linspace(0, len(kept) - 1, _WEIGHED_LINES, dtype=int)]
 
 
-def _finding(subject: Subject, detected: str, confidence: float, lines: _Lines) -> Finding:
+def _finding(file: PreparedFile, detected: str, confidence: float, lines: _Lines) -> Finding:
     evidence = tuple(Evidence(number, line[:_SHOWN_CHARACTERS]) for number, line in sorted(lines))
     extension = next(iter(describe(detected).extensions), None)
-    path = subject.entry.path
-    return Finding(path, subject.expected, detected, round(confidence, 4), evidence, extension)
+    path = file.entry.path
+    return Finding(path, file.expected, detected, round(confidence, 4), evidence, extension)

@@ -6,7 +6,7 @@ from importlib.metadata import version
 from typing import Any
 from urllib.parse import quote
 
-from ..display import printable
+from ..text.display import printable
 from .report import Evidence, Finding, Report, counted
 
 RULE_ID = "extension-mismatch"

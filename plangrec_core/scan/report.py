@@ -1,12 +1,12 @@
 """What a scan returns."""
 
-import math
 from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from ..files.entries import Skip
 from ..languages import describe
-from .entries import Skip
+from ..text.display import percent
 
 FORMAT_VERSION = 1
 
@@ -102,8 +102,3 @@ class Report:
 def counted(number: int, one: str, many: str) -> str:
     """Return a number with its noun."""
     return f"{number:,} {one if number == 1 else many}"
-
-
-def percent(probability: float) -> str:
-    """Round down, so that doubt never shows as 100%."""
-    return f"{math.floor(probability * 100 + 1e-6)}%"

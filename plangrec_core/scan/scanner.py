@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 from typing import TYPE_CHECKING
 
-from .entries import Entry, Skip
+from ..files.entries import Entry, Skip
+from .prepared import expected_languages
 from .report import Identified, Report
-from .screening import Open, Screened, Settled, Unreadable, screen
-from .subjects import expected_languages
+from .screening import Cleared, NeedsModel, Screened, Unreadable, screen
 
 if TYPE_CHECKING:
     from ..detector import Detector
@@ -79,17 +79,17 @@ def _conclude(
     for entries, outcomes in batches:
         files = list(zip(entries, outcomes, strict=True))
         verdicts = judge(
-            [(entry, file) for entry, file in files if isinstance(file, Open)], detector
+            [(entry, file) for entry, file in files if isinstance(file, NeedsModel)], detector
         )
         for entry, screened in files:
-            outcome = next(verdicts) if isinstance(screened, Open) else screened
+            outcome = next(verdicts) if isinstance(screened, NeedsModel) else screened
             if isinstance(outcome, Skip):
                 report.skipped[outcome] += 1
             elif isinstance(outcome, Unreadable):
                 report.errors.append(f"{entry.path}: {outcome.cause}")
             else:
                 report.files_scanned += 1
-                if not isinstance(outcome, Settled):
+                if not isinstance(outcome, Cleared):
                     report.findings.append(outcome)
                     report.languages[outcome.detected] += 1
                 elif outcome.language:

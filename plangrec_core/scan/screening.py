@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from ..files.entries import Entry, Skip
 from ..languages import by_shebang, describe
-from .entries import Entry, Skip
-from .excuses import has_shebang, is_related
-from .subjects import MIN_VALID_LINES, Subject, prepare
+from .exemptions import has_shebang, is_related
+from .prepared import MIN_VALID_LINES, PreparedFile, prepare
 from .syntax import is_decisive, is_proven, relatives, supersets
 
 _PROOF_CHARACTERS = 8000
@@ -14,13 +14,13 @@ _GLANCE_LINES = 24
 _GLANCE_STEP = 3
 
 
-class Settled(NamedTuple):
+class Cleared(NamedTuple):
     """A file whose syntax shows its language, and that nothing can be found against."""
 
     language: str | None
 
 
-class Open(NamedTuple):
+class NeedsModel(NamedTuple):
     """A file for the model to judge."""
 
     expected: tuple[str, ...]
@@ -34,10 +34,10 @@ class Unreadable(NamedTuple):
     cause: str
 
 
-Screened = Skip | Settled | Open | Unreadable
+Screened = Skip | Cleared | NeedsModel | Unreadable
 
 
-def read(entry: Entry) -> Subject | Skip | Unreadable:
+def read(entry: Entry) -> PreparedFile | Skip | Unreadable:
     """Prepare an entry, or say why that failed."""
     try:
         return prepare(entry)
@@ -47,37 +47,39 @@ def read(entry: Entry) -> Subject | Skip | Unreadable:
 
 def screen(entries: Iterable[Entry]) -> list[Screened]:
     """Read each entry, and settle those that need no model."""
-    return [_screen(file) if isinstance(file, Subject) else file for file in map(read, entries)]
+    return [
+        _screen(file) if isinstance(file, PreparedFile) else file for file in map(read, entries)
+    ]
 
 
-def _screen(subject: Subject) -> Settled | Open:
-    text, expected = subject.text, subject.expected
+def _screen(file: PreparedFile) -> Cleared | NeedsModel:
+    text, expected = file.text, file.expected
     if not expected:
         if has_shebang(text):
-            return Settled(getattr(by_shebang(text), "id", None))
-        attributed = subject.entry.rules.attributed
-        return Settled(attributed) if attributed else Open(expected, "")
+            return Cleared(getattr(by_shebang(text), "id", None))
+        attributed = file.entry.rules.attributed
+        return Cleared(attributed) if attributed else NeedsModel(expected, "")
     interpreter = getattr(by_shebang(text), "id", None)
-    declared = subject.signed or interpreter
+    declared = file.signed or interpreter
     if (declared and not is_related(declared, expected)) or any(
         is_decisive(text, id_) for id_ in supersets(expected)
     ):
-        return Open(expected, "")
+        return NeedsModel(expected, "")
     if interpreter in expected:
-        return Settled(interpreter)
-    if language := _proven_language(text[:_PROOF_CHARACTERS], subject):
-        return Settled(language)
-    lines = subject.opening(_GLANCE_LINES)
+        return Cleared(interpreter)
+    if language := _proven_language(text[:_PROOF_CHARACTERS], file):
+        return Cleared(language)
+    lines = file.opening(_GLANCE_LINES)
     step = max(1, min(_GLANCE_STEP, len(lines) // MIN_VALID_LINES))
-    return Open(expected, "\n".join(lines[::step]))
+    return NeedsModel(expected, "\n".join(lines[::step]))
 
 
-def _proven_language(start: str, subject: Subject) -> str | None:
-    expected = subject.expected
+def _proven_language(start: str, file: PreparedFile) -> str | None:
+    expected = file.expected
     language = next((id_ for id_ in expected if is_proven(start, relatives((id_,)))), None)
     if language is None:
         return None
     # A header is C unless it shows otherwise, which it may do only further down.
     extending = (id_ for id_ in expected if describe(id_).extends == language)
-    shown = (id_ for id_ in extending if is_proven(start, (id_,)) or is_decisive(subject.text, id_))
+    shown = (id_ for id_ in extending if is_proven(start, (id_,)) or is_decisive(file.text, id_))
     return next(shown, language)

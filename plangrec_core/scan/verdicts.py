@@ -6,31 +6,31 @@ A glance at a few lines clears most of them. Only the rest are read again, close
 from collections.abc import Iterator, Sequence
 
 from ..detector import Detector
+from ..files.entries import Entry, Skip
 from ..languages import describe
 from ..results import Detection
-from .entries import Entry, Skip
 from .evidence import family_share, foreign_finding, signature_finding, superset_finding
-from .excuses import is_related, may_be_unknown_language
+from .exemptions import is_related, may_be_unknown_language
+from .prepared import PreparedFile
 from .report import Finding
-from .screening import Open, Settled, Unreadable, read
-from .subjects import Subject
+from .screening import Cleared, NeedsModel, Unreadable, read
 
 _GLANCE_CANDIDATES = 4
 _CLEARED_AT_A_GLANCE = 0.5
 
-Verdict = Settled | Finding | Skip | Unreadable
+Verdict = Cleared | Finding | Skip | Unreadable
 
 
-def judge(files: Sequence[tuple[Entry, Open]], detector: Detector) -> Iterator[Verdict]:
+def judge(files: Sequence[tuple[Entry, NeedsModel]], detector: Detector) -> Iterator[Verdict]:
     """Yield a verdict for each file."""
     glances = detector.detect_many((file.glance for _, file in files), top=_GLANCE_CANDIDATES)
     for (entry, file), glance in zip(files, glances, strict=True):
         if file.glance and (language := _cleared_as(file.expected, glance)):
-            yield Settled(language)
-        elif isinstance(subject := read(entry), Subject):
-            yield _read_closely(subject, detector)
+            yield Cleared(language)
+        elif isinstance(prepared := read(entry), PreparedFile):
+            yield _read_closely(prepared, detector)
         else:
-            yield subject
+            yield prepared
 
 
 def _cleared_as(expected: tuple[str, ...], glance: Detection) -> str | None:
@@ -42,22 +42,22 @@ def _cleared_as(expected: tuple[str, ...], glance: Detection) -> str | None:
     return base if base in expected and glance.language != best else best
 
 
-def _read_closely(subject: Subject, detector: Detector) -> Settled | Finding:
-    whole = detector.detect(subject.text, top=len(detector.languages))
-    expected, detected = subject.expected, whole.language
+def _read_closely(file: PreparedFile, detector: Detector) -> Cleared | Finding:
+    whole = detector.detect(file.text, top=len(detector.languages))
+    expected, detected = file.expected, whole.language
     if not expected:
-        return Settled(detected)
+        return Cleared(detected)
     if finding := (
-        signature_finding(subject)
-        or foreign_finding(subject, whole, detector)
-        or superset_finding(subject, detector)
+        signature_finding(file)
+        or foreign_finding(file, whole, detector)
+        or superset_finding(file, detector)
     ):
         return finding
     if detected in expected:
-        return Settled(detected)
-    if not (detected and is_related(detected, expected)) and may_be_unknown_language(subject):
-        return Settled(None)
-    return Settled(_likeliest(expected, whole))
+        return Cleared(detected)
+    if not (detected and is_related(detected, expected)) and may_be_unknown_language(file):
+        return Cleared(None)
+    return Cleared(_likeliest(expected, whole))
 
 
 def _likeliest(languages: tuple[str, ...], detection: Detection) -> str:

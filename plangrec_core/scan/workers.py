@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from itertools import islice
 
 from ..errors import PLangRecError
-from .entries import Entry
+from ..files.entries import Entry
 from .screening import Screened, screen
 
 Batches = Iterator[list[Entry]]

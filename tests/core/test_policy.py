@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from plangrec_core import Reason
-from plangrec_core.lines import Excerpt
 from plangrec_core.policy import Policy
+from plangrec_core.text.lines import Excerpt
 
 LABELS = ["c", "cpp", "java", "python", "text", "other"]
 

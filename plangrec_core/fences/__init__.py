@@ -1,0 +1,1 @@
+"""Fenced code blocks in documentation pages."""

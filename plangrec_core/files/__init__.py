@@ -1,0 +1,1 @@
+"""Which files are a project's own, and reading and rewriting them."""

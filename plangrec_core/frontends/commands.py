@@ -1,0 +1,45 @@
+"""How every command reports a failure, and the options that several share."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ..errors import PLangRecError
+from ..text.display import printable
+
+EXIT_FINDINGS = 1
+EXIT_ERROR = 2
+
+device_option = click.option(
+    "--device",
+    type=click.Choice(["auto", "cpu", "cuda"]),
+    default="auto",
+    show_default=True,
+    help="Where the model runs; auto takes CUDA for a large job, if it loads.",
+)
+model_option = click.option(
+    "--model",
+    type=click.Path(path_type=Path, readable=False),
+    metavar="DIR",
+    help="A model bundle to use instead of the shipped one.",
+)
+
+
+def report(message: str, program: str = "plangrec") -> None:
+    """Write one line to standard error."""
+    click.echo(f"{program}: {printable(message)}", err=True)
+
+
+class Program(click.Group):
+    """A group, named as its program is, whose failures end in one line and an exit status."""
+
+    failure_status = EXIT_ERROR
+
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        try:
+            return super().main(*args, **kwargs)
+        except (PLangRecError, OSError) as error:
+            report(str(error), str(self.name))
+            sys.exit(self.failure_status)

@@ -1,0 +1,1 @@
+"""A bundle's graphs, and the code that feeds them."""

@@ -1,0 +1,103 @@
+"""A model bundle: a folder with two ONNX graphs, their weights and bundle.json."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..errors import ModelError
+from .components import KNOWN_NAMES, Components
+from .meta_features import Floats
+
+FORMAT_VERSION = 1
+SHIPPED_MODEL = Path(__file__).parents[1] / "models"
+DESCRIPTION_FILE = "bundle.json"
+LINE_MODEL_FILE = "line.onnx"
+META_MODEL_FILE = "meta.onnx"
+
+
+@dataclass(frozen=True)
+class Thresholds:
+    """The least confidence for each kind of action."""
+
+    answer: float
+    """To name a language, or to call an input not code."""
+    write: float
+    """To write a tag into a user's file."""
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """Softmax temperatures, interpolated over the number of lines judged."""
+
+    lines: list[int]
+    temperatures: list[float]
+
+    def apply(self, logits: Floats, lines: NDArray[np.intp]) -> Floats:
+        """Scale each row of logits by the temperature for its number of lines."""
+        temperatures = np.interp(lines, self.lines, self.temperatures)
+        return (logits / temperatures[:, None]).astype(np.float32)
+
+
+@dataclass(frozen=True)
+class Bundle:
+    """What bundle.json says."""
+
+    labels: list[str]
+    calibration: Calibration
+    thresholds: Thresholds
+    seed: int
+    manifest_sha256: str
+    files: dict[str, str]
+    """Each other file's SHA-256."""
+    components: Components = field(default_factory=Components)
+
+    def save(self, folder: Path) -> None:
+        """Write bundle.json beside the graphs."""
+        own = asdict(self)
+        fields = {"format_version": FORMAT_VERSION, **own.pop("components"), **own}
+        (folder / DESCRIPTION_FILE).write_text(json.dumps(fields, indent=2) + "\n", "utf-8")
+
+    @classmethod
+    def load(cls, folder: Path) -> "Bundle":
+        """Read bundle.json, or raise ModelError."""
+        try:
+            return cls._parse(json.loads((folder / DESCRIPTION_FILE).read_bytes()), folder)
+        except OSError as error:
+            cause = f"cannot read {DESCRIPTION_FILE} ({error.strerror})"
+            raise ModelError(f"model {folder}: {cause}") from error
+        except (ValueError, TypeError, KeyError, RecursionError) as error:
+            cause = f"no {error} field" if isinstance(error, KeyError) else str(error)
+            raise ModelError(f"model {folder}: {DESCRIPTION_FILE} is damaged ({cause})") from error
+
+    @classmethod
+    def _parse(cls, fields: dict[str, Any], folder: Path) -> "Bundle":
+        if fields["format_version"] > FORMAT_VERSION:
+            raise ModelError(
+                f"model {folder}: format version {fields['format_version']} is newer than this "
+                f"release reads ({FORMAT_VERSION}); upgrade plangrec"
+            )
+        for part, known in KNOWN_NAMES.items():
+            if fields[part] not in known:
+                raise ModelError(
+                    f"model {folder}: this release has no {part} {fields[part]!r}; "
+                    "use the release that made it"
+                )
+        lines = [int(count) for count in fields["calibration"]["lines"]]
+        temperatures = [float(value) for value in fields["calibration"]["temperatures"]]
+        if len(lines) != len(temperatures) or not min(temperatures) > 0:
+            raise ValueError("each line count needs one positive temperature")
+        return cls(
+            labels=[str(label) for label in fields["labels"]],
+            calibration=Calibration(lines, temperatures),
+            thresholds=Thresholds(
+                *(float(fields["thresholds"][key]) for key in ("answer", "write"))
+            ),
+            seed=int(fields["seed"]),
+            manifest_sha256=str(fields["manifest_sha256"]),
+            files=dict(fields["files"]),
+            components=Components(**{part: fields[part] for part in KNOWN_NAMES}),
+        )

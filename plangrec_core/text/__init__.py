@@ -1,0 +1,1 @@
+"""Bytes to text, text to lines, and text made fit to show."""

@@ -1,0 +1,36 @@
+import re
+import shutil
+import subprocess
+
+import pytest
+
+from plangrec_core.fences.tagging import find_fences
+from tests.action.runner import ACTION, ROOT, STEPS
+
+MANUAL = (ROOT / "docs" / "action.md").read_text("utf-8")
+
+
+def test_the_steps_are_pinned_isolated_and_leave_later_steps_alone():
+    assert re.fullmatch(r"actions/setup-python@[0-9a-f]{40}", STEPS["python"]["uses"])
+    assert STEPS["python"]["with"]["update-environment"] is False
+    for script in (STEPS["install"]["run"], STEPS["check"]["run"]):
+        assert not re.search(r"\$\{\{|GITHUB_(ENV|PATH)", script)
+
+
+def test_the_manual_has_every_input_and_output():
+    for name in (*ACTION["inputs"], *ACTION["outputs"]):
+        assert f"| `{name}` |" in MANUAL
+
+
+@pytest.mark.skipif(not shutil.which("actionlint"), reason="actionlint is not installed")
+def test_the_workflows_pass_actionlint(tmp_path):
+    (tmp_path / ".git").mkdir()
+    shutil.copy(ROOT / "action.yml", tmp_path)
+    folder = shutil.copytree(ROOT / ".github" / "workflows", tmp_path / ".github" / "workflows")
+    examples = [fence.code for fence in find_fences(MANUAL) if fence.info == "yaml"]
+    assert examples
+    for number, example in enumerate(examples):
+        # As a local action, its inputs and outputs are checked too.
+        (folder / f"{number}.yml").write_text(example.replace("OWNER/PLangRec@COMMIT", "./"))
+    done = subprocess.run(["actionlint"], cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr

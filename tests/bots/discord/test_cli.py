@@ -1,0 +1,123 @@
+import asyncio
+import signal
+import sys
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+from click.testing import CliRunner
+
+from plangrec_bots.discord.cli import main
+from tests.bots.discord.fake_discord import TOKEN, until
+from tests.bots.discord.on_loopback import spawn, wait_until_ready
+from tests.bots.discord.payloads import BOT, INVITED
+from tests.bots.discord.samples import LOG, PYTHON, fenced
+
+
+@pytest.fixture
+def run(server):
+    """Depends on the server so that even a faulty check could reach only the loopback."""
+    return lambda *arguments, stdin=b"", token=None: CliRunner().invoke(
+        main, arguments, input=stdin, env={"DISCORD_TOKEN": token}
+    )
+
+
+@pytest.fixture
+async def start(tmp_path):
+    processes = []
+
+    async def starting(port, token):
+        processes.append(await spawn(port, token, "--database", tmp_path / "bot.sqlite3"))
+        return processes[-1]
+
+    yield starting
+    for process in processes:
+        if process.returncode is None:
+            process.kill()
+            await process.communicate()
+
+
+async def outcome(process):
+    _, log = await asyncio.wait_for(process.communicate(), 120)
+    assert b"Traceback" not in log
+    return process.returncode, log.decode()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+async def test_preview_prints_what_the_bot_sends(run, bot, encoding):
+    _, reply = await bot.reply(fenced(PYTHON))
+    result = run("preview", stdin=fenced(PYTHON).replace("\n", "\r\n").encode(encoding))
+    assert (result.exit_code, result.stdout) == (0, reply["content"] + "\n")
+
+
+@pytest.mark.parametrize("message", ["", PYTHON, fenced(LOG), fenced(PYTHON, "py")])
+def test_preview_prints_nothing_for_silence(run, message):
+    result = run("preview", stdin=message)
+    assert (result.exit_code, result.output) == (0, "")
+
+
+def test_preview_takes_a_paste(run):
+    assert "`.py` file" in run("preview", "--paste", stdin=PYTHON).stdout
+
+
+def test_invite_asks_for_the_least(run):
+    link = run("invite", token=TOKEN).stdout
+    assert link == run("invite", str(BOT)).stdout
+    assert parse_qs(urlsplit(link).query) == {
+        "client_id": [str(BOT)],
+        "scope": ["bot applications.commands"],
+        "permissions": [str(INVITED.value)],
+    }
+
+
+@pytest.mark.parametrize(
+    ("arguments", "token", "cause"),
+    [
+        ((), None, "set DISCORD_TOKEN"),
+        ((), "Bot abc", "the token alone"),
+        (("invite",), None, "application id"),
+        (("--shard-id", "2", "--shard-count", "2"), None, "--shard-count"),
+        (("--model", "nowhere", "preview"), None, "nowhere"),
+    ],
+)
+def test_names_what_is_wrong(run, arguments, token, cause):
+    result = run(*arguments, token=token)
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert cause in result.stderr
+
+
+def test_names_the_missing_extra(run, monkeypatch):
+    monkeypatch.setitem(sys.modules, "discord", None)
+    assert '".[discord]"' in run().stderr
+    assert "**Python**" in run("preview", stdin=fenced(PYTHON)).stdout
+
+
+async def test_runs_until_sigterm(server, start):
+    process = await start(server.port, TOKEN)
+    await wait_until_ready(process)
+    message = await server.post(fenced(PYTHON))
+    await until(lambda: server.reply_to(message))
+    process.send_signal(signal.SIGTERM)
+    status, log = await outcome(process)
+    assert status == 0
+    assert log.endswith("Stopped\n")
+    await until(lambda: server.socket.close_code == 1000)
+
+
+async def test_a_wrong_token_ends_with_its_cause(server, start):
+    status, log = await outcome(await start(server.port, "wrong"))
+    assert status == 2
+    assert "rejected the token" in log
+
+
+async def test_a_missing_intent_ends_with_its_cause(server, start):
+    server.content_intent_enabled = False
+    status, log = await outcome(await start(server.port, TOKEN))
+    assert status == 2
+    assert "Message Content intent is off" in log
+
+
+async def test_an_outage_at_login_ends_with_a_status_worth_retrying(server, start):
+    server.outage = True
+    status, log = await outcome(await start(server.port, TOKEN))
+    assert status == 1
+    assert "cannot log in" in log

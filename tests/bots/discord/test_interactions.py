@@ -1,0 +1,233 @@
+"""Buttons, menus and commands, through the real client."""
+
+import pytest
+
+from plangrec_bots.discord.fences import find_blocks
+from tests.bots.discord import payloads
+from tests.bots.discord.fake_discord import until
+from tests.bots.discord.payloads import (
+    AUTHOR,
+    CATEGORY,
+    FORUM,
+    GENERAL,
+    GUILD,
+    MANAGER,
+    MODERATOR,
+    POST,
+    PYTHON_HELP,
+    SECOND,
+    STRANGER,
+    components,
+)
+from tests.bots.discord.samples import JAVA, LEAKED_TOKEN, LOG, PYTHON, RUST, fenced, long_python
+
+
+def is_private(answer):
+    return bool(answer["flags"] & 64)
+
+
+async def detect_in(bot, message):
+    data = {"id": "2", "name": "Detect language", "type": 3, "target_id": message["id"]}
+    [answer] = await bot.interact(2, data | {"resolved": {"messages": {message["id"]: message}}})
+    assert is_private(answer)
+    return answer["content"]
+
+
+async def test_anyone_can_see_long_code_privately_and_whole_after_a_restart(bot):
+    code = long_python(45)
+    _, reply = await bot.reply(fenced(code))
+    assert "def step" not in reply["content"]
+    await bot.start()
+    answers = await bot.click(reply, "Show highlighted", user=STRANGER)
+    blocks = [block for answer in answers for block in find_blocks(answer["content"])]
+    assert "\n".join(block.code for block in blocks) == code
+    assert {block.tag for block in blocks} == {"python"}
+    assert all(map(is_private, answers))
+    assert all(answer["allowed_mentions"] == {"parse": []} for answer in answers)
+
+
+async def test_very_long_code_comes_as_a_private_file(bot, server):
+    code = (long_python(500) + "\n").encode()
+    _, reply = await bot.reply("", attachments=[server.upload(code)])
+    [answer] = await bot.click(reply, "Show highlighted")
+    assert answer["files"] == {"code1.py": code}
+    assert is_private(answer)
+
+
+async def test_the_button_shows_nothing_that_gained_a_secret_or_was_deleted(bot, server):
+    message, reply = await bot.reply(fenced(long_python(20)))
+    message["content"] = fenced(f"{long_python(20)}\nclient.run('{LEAKED_TOKEN}')")
+    [answer] = await bot.click(reply, "Show highlighted")
+    assert answer["content"] == "That code is no longer there."
+    del server.messages[message["id"]]
+    assert await bot.click(reply, "Show highlighted") == [answer]
+
+
+@pytest.mark.parametrize("who", [{"user": AUTHOR}, {"user": STRANGER, "permissions": MODERATOR}])
+async def test_the_author_or_a_moderator_can_dismiss_for_good(bot, server, who):
+    message, reply = await bot.reply(fenced(PYTHON))
+    await bot.click(reply, "Dismiss", **who)
+    assert server.reply_to(message) is None
+    await bot.start()
+    await server.edit(message, fenced(JAVA))
+    await bot.idle()
+    assert server.reply_to(message) is None
+
+
+@pytest.mark.parametrize("button", ["Dismiss", "Change language"])
+async def test_others_cannot_change_a_reply(bot, server, button):
+    message, reply = await bot.reply(fenced(PYTHON))
+    [answer] = await bot.click(reply, button, user=STRANGER)
+    assert "Only the code's author" in answer["content"]
+    assert is_private(answer)
+    assert server.reply_to(message)
+
+
+async def test_a_reply_without_a_row_can_still_be_dismissed(bot, server):
+    message, reply = await bot.reply(fenced(PYTHON))
+    bot.store.erase_guild(GUILD)
+    await bot.click(reply, "Dismiss")
+    assert server.reply_to(message) is None
+
+
+async def test_a_picked_language_survives_a_small_edit_but_not_new_code(bot, server):
+    message, reply = await bot.reply(fenced(JAVA) + fenced(PYTHON))
+    [offer] = await bot.click(reply, "Change language")
+    assert is_private(offer)
+    _, menu = components(offer)
+    other = menu["options"][1]
+    heading = f"Block 2 looks like **{other['label']}**"
+    await bot.pick(menu, other["value"], user=STRANGER)
+    assert heading not in reply["content"]
+    await bot.pick(menu, other["value"])
+    assert heading in reply["content"]
+    assert fenced(JAVA, "java") in reply["content"]
+    await server.edit(message, fenced(JAVA) + fenced(f"{PYTHON}\nprint(average([1]))"))
+    await bot.idle()
+    assert heading in reply["content"]
+    await server.edit(message, fenced(JAVA) + fenced(RUST))
+    [stale] = await bot.pick(menu, other["value"])
+    assert "has changed" in stale["content"]
+    assert fenced(RUST, "rust") in reply["content"]
+
+
+async def test_opting_out_removes_replies_and_stops_new_ones(bot, server):
+    message, _ = await bot.reply(fenced(PYTHON))
+    [answer] = await bot.command("plangrec-optout")
+    assert is_private(answer)
+    await until(lambda: server.reply_to(message) is None)
+    await bot.start()
+    assert (await bot.reply(fenced(PYTHON)))[1] is None
+    assert (await bot.reply(fenced(PYTHON), user=STRANGER))[1]
+    await bot.command("plangrec-optin")
+    assert (await bot.reply(fenced(PYTHON)))[1]
+
+
+async def test_the_commands_work_without_the_content_intent(bot, server):
+    server.content_intent_enabled = False
+    await bot.start(message_content=False)
+    for content in (JAVA, fenced(JAVA, "py")):
+        assert (await detect_in(bot, await server.post(content))).startswith("**Java**")
+    [answer] = await bot.command("detect", [{"name": "code", "type": 3, "value": RUST}])
+    assert answer["content"].startswith("**Rust**")
+    assert "Candidates: Rust" in answer["content"]
+    assert is_private(answer)
+
+
+async def test_the_message_command_covers_blocks_files_and_nothing(bot, server):
+    def message(content, **fields):
+        return payloads.message(GENERAL, AUTHOR, content, **fields)
+
+    both = await detect_in(bot, message(fenced(PYTHON) + fenced(LOG)))
+    assert "Block 1: **Python**" in both
+    assert "Block 2: No language" in both
+    assert "first 8 of 30" in await detect_in(bot, message(fenced(PYTHON) * 30))
+    file = server.upload(RUST.encode(), "unknown.txt")
+    assert "**Rust**" in await detect_in(bot, message("look", attachments=[file]))
+    assert await detect_in(bot, message("")) == "No language (too short to tell)"
+
+
+@pytest.mark.parametrize(("data", "said"), [(JAVA.encode(), "**Java**"), (b"\0", "binary data")])
+async def test_detect_takes_a_file(bot, server, data, said):
+    file = server.upload(data, "any")
+    option = {"name": "file", "type": 11, "value": file["id"]}
+    [answer] = await bot.command("detect", [option], {"attachments": {file["id"]: file}})
+    assert said in answer["content"]
+
+
+async def test_detect_alone_opens_a_form(bot):
+    [form] = await bot.command("detect")
+    [label] = form["components"]
+    filled = [{"type": 18, "component": label["component"] | {"value": PYTHON}}]
+    [answer] = await bot.interact(5, {"custom_id": form["custom_id"], "components": filled})
+    assert answer["content"].startswith("**Python**")
+    assert is_private(answer)
+
+
+async def test_settings_need_manage_server(bot, server):
+    registered = {command["name"]: command for command in server.commands}
+    assert int(registered["plangrec"]["default_member_permissions"]) == MANAGER.value
+    answer = await bot.configure("mode", permissions=MODERATOR, mode="off")
+    assert "Manage Server" in answer["content"]
+    assert "**highlight**" in (await bot.configure("status"))["content"]
+
+
+async def test_mode_and_minimum_lines_last_across_a_restart(bot):
+    assert is_private(await bot.configure("mode", mode="label only"))
+    await bot.configure("min-lines", lines=6)
+    await bot.start()
+    assert (await bot.reply(fenced(PYTHON)))[1] is None
+    _, reply = await bot.reply(fenced(JAVA))
+    assert "**Java**" in reply["content"]
+    assert "Door" not in reply["content"]
+    await bot.configure("mode", mode="off")
+    assert (await bot.reply(fenced(JAVA)))[1] is None
+
+
+async def test_the_nearest_channel_switch_wins(bot, server):
+    async def answered():
+        channels = (GENERAL, PYTHON_HELP, POST)
+        return {one for one in channels if (await bot.reply(fenced(JAVA), channel=one))[1]}
+
+    await bot.configure("channel", channel=FORUM, replies="off")
+    assert await answered() == {GENERAL, PYTHON_HELP}
+    await bot.configure("channels", scope="selected")
+    status = await bot.configure("channel", channel=CATEGORY, replies="on")
+    assert f"<#{FORUM}>: off" in status["content"]
+    assert await answered() == {PYTHON_HELP}
+    await bot.configure("channel", channel=FORUM, replies="default")
+    assert await answered() == {PYTHON_HELP, POST}
+    await server.dispatch("CHANNEL_DELETE", {"id": str(CATEGORY), "guild_id": str(GUILD)})
+    assert "<#" not in (await bot.configure("status"))["content"]
+
+
+async def test_hints_come_from_names_tags_and_settings(bot, monkeypatch):
+    given, detect_many = [], bot.queue.detect_many
+
+    def recording(texts, hints):
+        given.append(hints)
+        return detect_many(texts, hints)
+
+    monkeypatch.setattr(bot.queue, "detect_many", recording)
+
+    async def hints_in(channel):
+        _, reply = await bot.reply(fenced(JAVA), channel=channel)
+        assert "**Java**" in reply["content"]
+        return given[-1]
+
+    assert await hints_in(SECOND) == []
+    assert await hints_in(PYTHON_HELP) == ["python"]
+    assert await hints_in(POST) == ["typescript"]
+    for language, expected in (("C#", ["csharp"]), ("none", []), ("auto", ["python"])):
+        await bot.configure("hint", channel=PYTHON_HELP, language=language)
+        assert await hints_in(PYTHON_HELP) == expected
+    refused = await bot.configure("hint", channel=PYTHON_HELP, language="klingon")
+    assert "do not know" in refused["content"]
+
+
+async def test_the_hint_option_completes_languages(bot):
+    typed = {"name": "language", "type": 3, "value": "jav", "focused": True}
+    options = [{"name": "hint", "type": 1, "options": [typed]}]
+    data = {"id": "1", "name": "plangrec", "type": 1, "options": options}
+    [answer] = await bot.interact(4, data, permissions=MANAGER)
+    assert {choice["value"] for choice in answer["choices"]} == {"java", "javascript"}

@@ -1,0 +1,206 @@
+"""From a message's text to the reply's, without Discord."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from plangrec_bots.discord.credentials import holds_credential
+from plangrec_bots.discord.fences import Block, find_blocks
+from plangrec_bots.discord.hints import languages_named_in
+from plangrec_bots.discord.labels import label_blocks, text_to_judge, worth_judging
+from plangrec_bots.discord.settings import Mode
+from plangrec_bots.discord.wording import MESSAGE_LIMIT, compose_reply, length, private_pages
+from plangrec_core import Detection, Reason
+from tests.bots.discord import samples
+from tests.bots.discord.samples import JAVA, LEAKED_TOKEN, PYTHON, fenced
+
+
+@pytest.fixture
+def reply_to(detector):
+    def reply(message, verdict=None):
+        """Use the model, or a given verdict where the test is about what follows from one."""
+        blocks = worth_judging(find_blocks(message), 3)
+        texts = [text_to_judge(block) for block in blocks.values()]
+        detections = [verdict] * len(texts) if verdict else detector.detect_many(texts)
+        labels = label_blocks(blocks, detections, {})
+        return compose_reply(labels, Mode.HIGHLIGHT) if labels else None
+
+    return reply
+
+
+def sure(language):
+    return Detection(language, 1.0, None, ())
+
+
+@pytest.mark.parametrize("message", [fenced(PYTHON), f"```  \n\n{PYTHON}\n  ```"])
+def test_a_reply_has_the_language_the_code_and_a_tip(reply_to, message):
+    assert reply_to(message).text == (
+        f"This looks like **Python**.\n```python\n{PYTHON}\n```\n"
+        r"-# Next time, open the block with \`\`\`python (no spaces), then start a new line."
+    )
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        fenced(samples.LOG),
+        fenced(samples.TRACEBACK),
+        fenced(samples.PROSE),
+        fenced("import sys\n\n\nprint(sys.argv)"),
+        fenced(PYTHON, "js"),
+        fenced(PYTHON, "nim"),
+        fenced(PYTHON, " nim"),
+        fenced(PYTHON, " text"),
+        fenced(samples.LOG, " py"),
+        fenced(f"$ npm run build\n{samples.LOG}"),
+    ],
+)
+def test_stays_silent(reply_to, message):
+    assert reply_to(message) is None
+
+
+def test_is_silent_when_uncertain(reply_to):
+    assert reply_to(fenced(PYTHON), Detection(None, 0.4, Reason.UNCERTAIN, ())) is None
+
+
+@pytest.mark.parametrize("opening", [" js", "js ", "\njs"])
+def test_a_misplaced_tag_beats_the_model(reply_to, opening):
+    text = reply_to(fenced(PYTHON, opening)).text
+    assert fenced(PYTHON, "javascript") in text
+    assert "out of place" in text
+
+
+def test_a_tag_before_the_first_line_of_code_is_moved(reply_to):
+    assert fenced(PYTHON, "python") in reply_to(f"```py {PYTHON}```").text
+
+
+def test_code_that_starts_with_a_languages_name_is_not_given_that_language(reply_to):
+    commands = "go build\ncd bin\n./server --port 80"
+    assert fenced(commands, "bash") in reply_to(f"```{commands}```", sure("shell")).text
+    assert reply_to(fenced(f"make\n{commands}"), sure("shell")) is None
+    assert reply_to("```html {\n  margin: 0;\n}```", sure("css")) is None
+
+
+def test_names_a_session(reply_to):
+    session = ">>> words = ['a', 'bb']\n>>> [len(w) for w in words]\n[1, 2]"
+    assert "**Python** session" in reply_to(fenced(session)).text
+
+
+def test_only_the_untagged_blocks_of_several_are_answered(reply_to):
+    text = reply_to(fenced(PYTHON, "py") + fenced(samples.LOG) + fenced(JAVA)).text
+    assert text.startswith("Block 3 looks like **Java**.")
+    assert [block.code for block in find_blocks(text)] == [JAVA]
+
+
+def test_a_language_that_discord_cannot_colour_is_only_named(reply_to):
+    reply = reply_to(fenced("a\nb\nc"), sure("makefile"))
+    assert (
+        reply.text == "This looks like **Makefile**.\n-# Discord has no highlighting for Makefile."
+    )
+    assert not reply.has_more
+
+
+def test_a_spoiler_stays_hidden(reply_to):
+    reply = reply_to(f"||{fenced(PYTHON)}||")
+    assert reply.has_more
+    assert "average" not in reply.text
+
+
+def test_code_with_a_secret_is_only_named(reply_to):
+    reply = reply_to(fenced(f"{PYTHON}\nclient.run('{LEAKED_TOKEN}')"))
+    assert "**Python**" in reply.text
+    assert not find_blocks(reply.text)
+    assert not reply.has_more
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        f"client.run('{LEAKED_TOKEN}')",
+        "post('https://example.com/api/webhooks/123456789012/" + "w" * 60 + "')",
+        "-----BEGIN RSA PRIVATE" + " KEY-----",
+        "id = 'AKIA" + "Q" * 16 + "'",
+        "Github('ghp" + "_" + "a" * 36 + "')",
+        "OpenAI('sk-" + "proj-" + "b" * 40 + "')",
+        "connect('postgres://admin:hunter2@db/shop')",
+        "headers = {'Authorization': 'Bearer abc123def456ghi'}",
+        'API_KEY: str = "correct-horse"',
+        '{"password": "hunter2"}',
+        "const token =\n  'correct-horse';",
+        "os.environ['SECRET_KEY'] = 'correct-horse'",
+        "define('DB_PASSWORD', 'hunter2');",
+        "  POSTGRES_PASSWORD: hunter2",
+        "export TOKEN=correct-horse",
+        "password = hunter2",
+        "Server=db;Password=hunter2;User=sa",
+        "<password>hunter2</password>",
+        "get(url + '9f86d081884c7d659a2feaa0c55ad015')",
+    ],
+)
+def test_spots_credentials(line):
+    assert holds_credential(f"first\n{line}\nlast")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "token = os.environ['DISCORD_TOKEN']",
+        "password = input('Password: ')",
+        "self.token = token",
+        "token = tokens.next",
+        "client.login(process.env.TOKEN);",
+        "new Utf8ToBase64ConverterFactoryProvider()",
+        "fetch('https://example.com:8080/a@b')",
+    ],
+)
+def test_leaves_ordinary_code_alone(line):
+    assert not holds_credential(line)
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("python-help", ["python"]),
+        ("🐍│Python", ["python"]),
+        ("c-sharp", ["csharp"]),
+        ("help_c-and-cpp", ["c", "cpp"]),
+        ("c-plus-plus", ["cpp"]),
+        ("objective-c", ["objective-c"]),
+        ("C#", ["csharp"]),
+        ("js-ts", ["javascript", "typescript"]),
+        ("trust-and-safety", []),
+        ("mod-log", []),
+    ],
+)
+def test_finds_languages_in_names(name, expected):
+    assert languages_named_in(name) == expected
+
+
+PIECES = ["`", "``", "\n", "\n" * 30, "@everyone", "<@1>", "\\", "> ", "||", "😀" * 150, "x" * 330]
+awkward_code = st.lists(st.sampled_from(PIECES), max_size=25).map(lambda p: f"@{''.join(p)}@")
+
+
+def labelled(codes):
+    blocks = {number: Block(code, code) for number, code in enumerate(codes, 1)}
+    return label_blocks(blocks, [sure("objective-c")] * len(codes), {})
+
+
+@given(st.lists(awkward_code, min_size=1, max_size=7))
+def test_users_text_stays_inside_its_block_and_the_limit(codes):
+    text = compose_reply(labelled(codes), Mode.HIGHLIGHT).text
+    assert length(text) <= MESSAGE_LIMIT
+    for block in find_blocks(text):
+        assert block.code in codes
+        text = text.replace(fenced(block.code, "objc"), "", 1)
+    assert "@" not in text
+
+
+@given(st.lists(awkward_code, min_size=1, max_size=3).map("\n".join))
+def test_private_pages_hold_all_the_code_and_nothing_outside_a_block(code):
+    pages = private_pages(labelled([code]))
+    if "```" in code:
+        assert pages is None
+    if pages:
+        assert all(length(page) <= MESSAGE_LIMIT for page in pages)
+        shown = [block.code for page in pages for block in find_blocks(page)]
+        assert "\n".join(shown).split() == code.split()

@@ -1,0 +1,161 @@
+import os
+import tomllib
+from importlib import metadata
+from pathlib import Path
+
+import numpy as np
+import onnx
+import onnxruntime
+import pytest
+from click.testing import CliRunner
+
+from plangrec_apps.cli.main import main
+from plangrec_core import Detector, DeviceError
+from plangrec_core.inference import devices
+from plangrec_core.inference.bundle import LINE_MODEL_FILE, META_MODEL_FILE, SHIPPED_MODEL
+from plangrec_core.inference.devices import CPU, CUDA, LARGE_BATCH_LINES
+from tests.samples import GO, LOG, PYTHON, SQL
+
+CUDA_FACTS = tomllib.loads(Path(__file__).with_name("cuda_kernels.toml").read_text("utf-8"))
+LARGE_JOB = [f"total_{number} = load({number})" for number in range(LARGE_BATCH_LINES)]
+HAS_GPU_PACKAGE = CUDA in onnxruntime.get_available_providers()
+
+without_cuda = pytest.mark.skipif(HAS_GPU_PACKAGE, reason="needs the CPU build of onnxruntime")
+
+
+def nodes_without_a_cuda_kernel(model):
+    [opset] = model.opset_import
+    assert (opset.domain, opset.version) == ("", CUDA_FACTS["opset"])
+    graph = onnx.shape_inference.infer_shapes(model, strict_mode=True).graph
+    values = [*graph.input, *graph.value_info, *graph.output]
+    types = {value.name: value.type.tensor_type.elem_type for value in values}
+    types |= {constant.name: constant.data_type for constant in graph.initializer}
+
+    def has_kernel(node):
+        if (kernel := CUDA_FACTS["kernels"].get(node.op_type)) is None:
+            return False
+        schema = onnx.defs.get_schema(node.op_type, opset.version)
+        for name, formal in [
+            *zip(node.input, schema.inputs, strict=False),
+            *zip(node.output, schema.outputs, strict=False),
+        ]:
+            allowed = kernel.get(formal.type_str, "any").upper().split()
+            if name and not {"ANY", onnx.TensorProto.DataType.Name(types[name])} & {*allowed}:
+                return False
+        # cuDNN's recurrent layers have none of these.
+        settings = {attribute.name for attribute in node.attribute}
+        return not settings & {"activations", "clip", "input_forget", "layout"}
+
+    return [node.op_type for node in graph.node if not has_kernel(node)]
+
+
+@pytest.mark.parametrize("name", [LINE_MODEL_FILE, META_MODEL_FILE])
+def test_cuda_has_a_kernel_for_every_node_of_the_shipped_graphs(name):
+    assert nodes_without_a_cuda_kernel(onnx.load(SHIPPED_MODEL / name)) == []
+
+
+def test_a_missing_operator_or_type_would_be_noticed():
+    model = onnx.parser.parse_model("""
+        <ir_version: 8, opset_import: ["" : 17]>
+        graph (float[4] x) => (uint8[4] y) {
+            positive = Relu(x)
+            bytes, scale, zero = DynamicQuantizeLinear(positive)
+            y = Mod(bytes, bytes)
+        }""")
+    assert nodes_without_a_cuda_kernel(model) == ["DynamicQuantizeLinear", "Mod"]
+
+
+@pytest.mark.skipif(
+    not (HAS_GPU_PACKAGE and os.path.exists("/dev/nvidiactl")) and "PLANGREC_GPU" not in os.environ,
+    reason="needs an NVIDIA GPU and onnxruntime-gpu",
+)
+def test_cuda_gives_the_answers_of_the_cpu(detector):
+    on_gpu = Detector("cuda")
+    assert on_gpu.provider == CUDA
+    lines = [line.strip() for line in Path(np.ma.core.__file__).read_text("utf-8").splitlines()]
+    lines = list(filter(None, lines))
+    gaps = on_gpu.line_probabilities(lines) - detector.line_probabilities(lines)
+    assert np.abs(gaps).max() < 1e-3
+    texts = [GO, LOG, PYTHON, SQL]
+    for found, expected in zip(on_gpu.detect_many(texts), detector.detect_many(texts), strict=True):
+        assert (found.language, found.reason) == (expected.language, expected.reason)
+        assert found.confidence == pytest.approx(expected.confidence, abs=1e-3)
+
+
+@pytest.fixture
+def gpu(monkeypatch):
+    """Stands in for CUDA with a CPU session that notes what it is given."""
+
+    class Gpu:
+        starts, batches, full = 0, [], False
+
+        def __init__(self, graph, threads):
+            Gpu.starts += 1
+            self.session = devices.cpu_session(graph, threads)
+            self.get_outputs = self.session.get_outputs
+
+        def run(self, names, feed):
+            if Gpu.full:
+                raise RuntimeError("out of memory")
+            outputs = self.session.run(names, feed)
+            Gpu.batches.append(len(outputs[0]))
+            return outputs
+
+    monkeypatch.setattr(onnxruntime, "get_available_providers", lambda: [CUDA, CPU])
+    monkeypatch.setattr(devices, "cuda_session", Gpu)
+    monkeypatch.setattr(devices, "LINES_BEFORE_CUDA", 2 * len(LARGE_JOB))
+    return Gpu
+
+
+def test_auto_starts_cuda_only_for_a_large_job_and_sends_it_whole(gpu):
+    detector = Detector("auto")
+    for _ in range(3):
+        detector.detect_many(LARGE_JOB[1:])
+    detector.detect_many(LARGE_JOB)
+    assert (gpu.starts, detector.provider) == (0, CPU)
+    for texts in (LARGE_JOB, [GO], LARGE_JOB):
+        detector.detect_many(texts)
+    assert (gpu.starts, gpu.batches, detector.provider) == (1, [len(LARGE_JOB)] * 2, CUDA)
+
+
+def test_when_the_gpu_fails_auto_goes_on_and_cuda_stops(gpu):
+    gpu.full = True
+    detector = Detector("auto")
+    for _ in range(3):
+        assert detector.detect_many([*LARGE_JOB, GO])[-1].language == "go"
+    assert (gpu.starts, detector.provider) == (1, CPU)
+    with pytest.raises(DeviceError, match=r"CUDA failed \(out of memory"):
+        Detector("cuda").detect(GO)
+
+
+@without_cuda
+def test_cuda_names_the_missing_package():
+    with pytest.raises(DeviceError, match="onnxruntime-gpu package"):
+        Detector("cuda")
+
+
+@without_cuda
+@pytest.mark.filterwarnings("ignore:Specified provider")
+def test_a_provider_that_is_listed_but_does_not_load(monkeypatch, capsys):
+    monkeypatch.setattr(onnxruntime, "get_available_providers", lambda: [CUDA, CPU])
+    monkeypatch.setattr(devices, "LINES_BEFORE_CUDA", 0)
+    detector = Detector("auto")
+    assert detector.detect_many([*LARGE_JOB, GO])[-1].language == "go"
+    assert detector.provider == CPU
+    with pytest.raises(DeviceError, match="CUDA did not load"):
+        Detector("cuda")
+    assert capsys.readouterr().out == ""
+    assert "CUDA did not load" in CliRunner().invoke(main, ["info"]).stdout
+
+
+@without_cuda
+def test_both_packages_together_are_explained(tmp_path, monkeypatch):
+    assert "both installed" not in CliRunner().invoke(main, ["info"]).stdout
+    (tmp_path / "onnxruntime_gpu-9.dist-info").mkdir()
+    (tmp_path / "onnxruntime_gpu-9.dist-info/METADATA").write_text("Version: 9\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    report = CliRunner().invoke(main, ["info"]).stdout
+    assert f"{metadata.version('onnxruntime')} and onnxruntime-gpu 9 are both installed" in report
+    assert "pip uninstall" in report
+    with pytest.raises(DeviceError, match="the CPU files came last"):
+        Detector("cuda")

@@ -1,0 +1,291 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from plangrec_core import LANGUAGES
+from plangrec_core.scan import Entry, Rules, Skip, scan
+from plangrec_core.scan.prepared import READ_BYTES
+from tests.core.scan.samples import (
+    CPP,
+    CSS,
+    ERROR_PAGE,
+    HTML,
+    JAVASCRIPT,
+    JSON,
+    PYTHON,
+    SHELL,
+    SQL,
+    TYPESCRIPT,
+    C,
+)
+from tests.samples import SAVED_AS
+
+PROLOG = """\
+parent(thomas, robert).
+parent(robert, annabel).
+parent(robert, patricia).
+ancestor(X, Y) :- parent(X, Y).
+ancestor(X, Y) :- parent(X, Z), ancestor(Z, Y).
+sibling(X, Y) :- parent(P, X), parent(P, Y), X \\= Y.
+"""
+F_SHARP = """\
+module Orders
+open System.IO
+let total orders = orders |> List.sumBy (fun order -> order.Price)
+let describe order =
+    match order.Price with
+    | 0 -> printfn "free"
+    | price -> printfn "%d" price
+"""
+QT_TRANSLATION = """\
+<?xml version="1.0" encoding="utf-8"?>
+<TS version="2.1" language="de_DE">
+<context><name>MainWindow</name>
+    <message><source>NeedsModel file</source>
+        <translation>Datei laden</translation></message>
+</context></TS>
+"""
+ASSEMBLY = """\
+.section .text
+.globl copy_words
+    movq %rdi, %rax
+    pushq %rbp
+    xorl %ecx, %ecx
+    cmpq $16, %rdx
+    leaq 8(%rsi), %rsi
+"""
+HELM = """\
+{{- define "orders.labels" -}}
+{{- range $key, $value := .Values.labels }}
+{{ $key }}: {{ $value | quote }}
+{{- if .Values.ingress.enabled }}
+{{- include "orders.hosts" . | nindent 4 }}
+{{- end }}{{- end }}
+"""
+WORKFLOW = """\
+name: checks
+on: [push, pull_request]
+jobs:
+  lint:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - name: Install the tools
+        run: |
+          sudo apt-get update -qq
+          sudo apt-get install -y shellcheck
+      - name: Lint the scripts
+        run: make lint
+"""
+JAVA = """\
+package shop.orders;
+
+import java.util.ArrayList;
+import java.util.List;
+
+public final class Orders {
+    private final List<String> items = new ArrayList<>();
+
+    @Override
+    public String toString() {
+        System.out.println(items.size());
+        return String.join(", ", items);
+    }
+}
+"""
+C_SHARP = """\
+namespace Shop;
+
+public sealed class Order : IOrder
+{
+    public string Customer { get; init; } = string.Empty;
+    public IReadOnlyList<decimal> Prices { get; set; }
+
+    public override string ToString() => $"{Customer}: {Prices.Sum()}";
+    public bool IsValid => !string.IsNullOrEmpty(Customer);
+}
+"""
+TABLE = "".join(f'    ["key{n}"] = "value_{n}",\n' for n in range(200))
+
+
+def scan_one(detector, name, content, rules=None):
+    data = content if isinstance(content, bytes) else content.encode()
+    return scan([Entry(name, lambda limit: data[:limit], rules or Rules())], detector)
+
+
+MISMATCHES = [
+    ("load.js", PYTHON, "python", ".py"),
+    ("LOAD.JS", PYTHON, "python", ".py"),
+    ("load.pl", PYTHON, "python", ".py"),
+    ("load.sh", "#!/usr/bin/env python3\n" + PYTHON, "python", ".py"),
+    ("backup.py", SHELL, "shell", ".sh"),
+    ("backup.py", "#!/bin/bash\n" + SHELL, "shell", ".sh"),
+    ("server.rb", JAVASCRIPT, "javascript", ".js"),
+    ("schema.py", SQL, "sql", ".sql"),
+    ("show.c", CPP, "cpp", ".cpp"),
+    ("late.c", C * 40 + CPP, "cpp", ".cpp"),
+    ("orders.js", TYPESCRIPT, "typescript", ".ts"),
+    ("orders.json", ERROR_PAGE, "html", ".html"),
+    ("orders.json", "<!DOCTYPE html>" + ERROR_PAGE.replace("\n", "") * 9, "html", ".html"),
+    ("library.js", ERROR_PAGE, "html", ".html"),
+    ("orders.css", "{% block body %}\n" + HTML + "{% endblock %}\n", "html", ".html"),
+    ("Dockerfile", PYTHON, "python", ".py"),
+    ("package.pas", JSON.replace("  ", " "), "json", ".json"),
+    ("Backup.java", "#!/bin/sh\nrm -f build/*\n" + SHELL, "shell", ".sh"),
+    ("checks.sh", WORKFLOW, "yaml", ".yaml"),
+    ("Order.java", C_SHARP, "csharp", ".cs"),
+    ("Orders.cs", JAVA, "java", ".java"),
+    ("page.js", ERROR_PAGE + f"<script>\n{JAVASCRIPT}</script>", "html", ".html"),
+]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "language", "extension"), MISMATCHES, ids=[row[0] for row in MISMATCHES]
+)
+def test_a_mismatch_is_found_and_shown(detector, name, content, language, extension):
+    report = scan_one(detector, name, content)
+    [finding] = report.findings
+    assert (finding.detected, finding.extension) == (language, extension)
+    assert report.languages == {language: 1}
+    assert finding.lines
+    for number, text in finding.lines:
+        assert content.split("\n")[number - 1].strip().startswith(text)
+
+
+INNOCENT = {
+    "load.PY": PYTHON,
+    "plain.cpp": C,
+    "plain.ts": JAVASCRIPT,
+    "plain.m": C,
+    "show.h": CPP,
+    "package.yaml": JSON,
+    "view.php": HTML,
+    "page.php": ERROR_PAGE + HTML,
+    "de.ts": QT_TRANSLATION,
+    "copy.S": ASSEMBLY,
+    "macros.h": ASSEMBLY,
+    "anything.inc": PYTHON,
+    "family.pl": PROLOG,
+    "orders.fs": F_SHARP,
+    "hack.hh": "<?hh\n" + PYTHON,
+    "partial.js": "{{#if orders}}\n" + HTML + "{{/if}}\n",
+    "labels.yaml": HELM,
+    "Dockerfile.go": "FROM golang:1.22 AS build\n" + "".join(f"RUN make p{n}\n" for n in range(6)),
+    "schema.rb": f"ActiveRecord::Base.connection.execute <<~SQL\n{SQL}SQL\n",
+    "view.rb": f"def render_orders\n  <<~HTML\n{HTML}  HTML\nend\n",
+    "schema.sh": f'psql "$DATABASE_URL" <<EOF\n{SQL}EOF\n',
+    "schema.php": f"<?php\n$sql = <<<SQL\n{SQL}SQL;\n",
+    "schema.py": f'import sqlite3\nSCHEMA = """\n{SQL}"""\n',
+    "styles.js": f'import {{ css }} from "lit";\nexport default css`\n{CSS}`;\n',
+    "data.js": f"module.exports = {JSON}",
+    "page.html": f"<script>\n{JAVASCRIPT}</script>\n",
+    "table.cs": f"using System.Collections.Generic;\nclass T {{ D all = new() {{\n{TABLE}}}; }}\n",
+    "load.sh": f'#!/bin/sh\n"exec" "python3" "$0" "$@"\n{PYTHON}',
+    "run.py": f'#!/bin/sh\n{SHELL}exec python3 -x "$0" "$@"\n',
+    "flow.js": "// @flow\n" + TYPESCRIPT,
+    "both.c": f"{C}#ifdef __cplusplus\n{CPP}#endif\n",
+    "quoted.c": f"{C}/*\n{CPP}*/\n",
+    "quoted.js": f"{JAVASCRIPT}const source = `\n{TYPESCRIPT}`;\n",
+    "facts.pl": "".join(f"Tree{n} = node(a, leaf, node(b, nil, nil)).\n" for n in range(8)),
+    "numbers.py": "ORDER = (\n" + "".join(f"{n},5087,1875,2043, # {n}\n" for n in range(99)) + ")",
+    "stub.pyi": "class Reasons:\n" + "".join(f"    NO_CIPHER_{n}: Reasons\n" for n in range(12)),
+    "slots.ini": "".join(f"${{dispatch_definitions_{n}}}\n" for n in range(8)),
+    "count.groovy": "".join(f'if (n % {n} == 0) println("Fizz{n}")\n' for n in range(2, 12)),
+    "gate.m": "Gate: module {\n" + "".join(f"open{n}: fn(): ref Gate;\n" for n in range(8)) + "};",
+    "conf.py": "".join(f"image_folder{n}='../images/{n}'\n" for n in range(8)),
+    "init.lua": "return {\n" + "".join(f'part{n} = require("ui.part{n}");\n' for n in range(9)),
+    "shop.d.lua": "".join(f"declare function buy{n}(item: string): any\n" for n in range(9)),
+    "waves.cs": "#version 430\n"
+    + "".join(f"uniform vec3 Wave{n} = vec3(0.{n}, 0.0, 1.0);\n" for n in range(8))
+    + "void main() {\n  uint index = gl_GlobalInvocationID.x;\n}\n",
+    "premake5.lua": "".join(f'include "engine/modules/part{n}"\n' for n in range(9)),
+    "network.tfvars": "".join(f'subnet_{n} = {{ id = "net-{n}" }}\n' for n in range(9)),
+    "sine.asm": "lua\n" + "".join(f"local v{n} = math.sin({n})\n" for n in range(9)) + "endlua\n",
+    "globs.toml": '[groups]\n"Build files" = [\n' + "".join(f'"*.build{n}",\n' for n in range(9)),
+    "probe.cmake": f'check_c_source_runs("\n{C}" HAVE_FGETS)\n',
+    "Makefile": "clean:\n" + "".join(f"\tif exist p{n}.obj del p{n}.obj\n" for n in range(9)),
+    "tiles.tsx": QT_TRANSLATION,
+    "ideas.mm": "<map>\n" + "".join(f'<node ID="n{n}" TEXT="idea {n}"/>\n' for n in range(9)),
+    "strings.pl": "[menu]\n" + "".join(f"open_file_{n}=Otwórz plik {n}\n" for n in range(9)),
+    "Info.plist": "{\n" + "".join(f'ApplicationIcon{n} = "a{n}.tiff";\n' for n in range(9)) + "}",
+    "code.md": PYTHON,
+    "code.txt": PYTHON,
+}
+
+
+@pytest.mark.parametrize("name", INNOCENT)
+def test_an_innocent_file_is_left_alone(detector, name):
+    # At the lowest setting, so that the rules and not this model's doubt are what is tested.
+    assert not scan_one(detector, name, INNOCENT[name], Rules(min_confidence=0)).findings
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "reason"),
+    [
+        ("a.js", b"\x89PNG\0\0\0", Skip.BINARY),
+        ("a.js", "// Code generated by a tool. DO NOT EDIT.\n" + PYTHON, Skip.GENERATED),
+        ("a.js", "var a=1;" * 500, Skip.MINIFIED),
+        ("a.js", "version https://git-lfs.github.com/spec/v1\noid sha256:0\n", Skip.LFS_POINTER),
+        ("a.js", "// a long comment\n" * 9 + "import json\n", Skip.TOO_LITTLE_CODE),
+        ("a.js", "", Skip.TOO_LITTLE_CODE),
+        ("a.xyz", PYTHON, Skip.UNKNOWN_EXTENSION),
+        (".gitignore", PYTHON, Skip.UNKNOWN_EXTENSION),
+        ("a.md", PYTHON, Skip.PROSE),
+        ("a.js", "# plangrec: ignore\n" + PYTHON, Skip.IGNORE_COMMENT),
+        ("a.js", PYTHON + "pass  /* PLangRec: ignore */", Skip.IGNORE_COMMENT),
+        ("a.js", "REM plangrec: ignore\n" + PYTHON, Skip.IGNORE_COMMENT),
+    ],
+    ids=lambda value: value if isinstance(value, Skip) else "",
+)
+def test_skips_are_counted_by_reason(detector, name, content, reason):
+    report = scan_one(detector, name, content)
+    assert (report.files_scanned, report.skipped) == (0, {reason: 1})
+
+
+def test_a_mention_of_the_ignore_comment_is_not_one(detector):
+    assert scan_one(detector, "a.js", PYTHON + 'print("# plangrec: ignore")\n').findings
+
+
+@pytest.mark.parametrize("form", SAVED_AS)
+def test_how_a_file_was_saved_changes_nothing(detector, form):
+    saved, clean = (scan_one(detector, "a.js", text) for text in (SAVED_AS[form](PYTHON), PYTHON))
+    [finding], [expected] = saved.findings, clean.findings
+    assert finding.confidence == expected.confidence
+    assert [line for line, _ in finding.lines] == [line for line, _ in expected.lines]
+
+
+def test_files_without_an_extension_are_identified_and_never_accused(detector):
+    for content, language in [(PYTHON, "python"), ("#!/bin/sh\n" + SHELL, "shell")]:
+        report = scan_one(detector, "bin/tool", content)
+        assert (report.identified, report.findings) == ([("bin/tool", language)], [])
+
+
+def test_the_breakdown_tells_the_languages_of_one_extension_apart(detector):
+    rows = [("a.h", C, "c"), ("a.h", CPP, "cpp"), ("a.ts", QT_TRANSLATION, "xml")]
+    for name, content, language in rows:
+        assert scan_one(detector, name, content).languages == {language: 1}
+    assert not scan_one(detector, "a.fs", F_SHARP).languages
+
+
+def test_reads_are_bounded_and_batches_keep_their_order(detector):
+    limits = set()
+
+    def entry(number):
+        text = PYTHON if number % 50 == 0 else JAVASCRIPT
+        return Entry(f"{number}.js", lambda limit: limits.add(limit) or text.encode())
+
+    report = scan(map(entry, range(300)), detector)
+    assert [finding.path for finding in report.findings] == [f"{n}.js" for n in range(0, 300, 50)]
+    assert (report.files_scanned, limits) == (300, {READ_BYTES})
+
+
+_LINES = [*(PYTHON + CPP + HTML + TYPESCRIPT).split("\n"), "/*", "`", '"""', "\ufeff" * 12, "#!"]
+
+
+@given(
+    st.sampled_from(["", *(row.extensions[0] for row in LANGUAGES.values())]),
+    st.lists(st.sampled_from(_LINES) | st.text(max_size=20), max_size=20),
+)
+def test_any_file_is_judged_or_skipped(detector, extension, lines):
+    report = scan_one(detector, "file" + extension, "\n".join(lines))
+    assert report.files_scanned + report.skipped.total() == 1

@@ -1,0 +1,137 @@
+from random import Random
+
+import numpy as np
+import pytest
+import torch
+
+from plangrec_core import Detector
+from plangrec_training.add_language.consolidation import grown_network
+from plangrec_training.add_language.data import ExtendedDataset, NewLanguage, collect_files
+from plangrec_training.corpus.documents import Document
+from plangrec_training.dataset.splits import Dataset
+from plangrec_training.manifest import Repository
+from plangrec_training.model.meta_training import load_networks
+from tests.training.steps import train
+from tests.training.tiny_corpus import commit, program, publish
+
+ERLANG = {"erl": ["-export([{a}/{n}]).", '{a}(X) -> io:format("~p~n", [X, {b}]).']}
+
+
+@pytest.fixture(scope="module")
+def sources(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("erlang")
+    (folder / "manifest.tsv").write_text(publish(folder / "remote", ERLANG))
+    return [
+        "--manifest",
+        folder / "manifest.tsv",
+        "--clones",
+        folder,
+        "--remote",
+        folder / "remote",
+    ]
+
+
+def add(work, sources, *options):
+    small = ["--lines=20000", "--snippets=2000"]
+    return train("add-language", "--work", work, *sources, *small, *options)
+
+
+@pytest.fixture(scope="module")
+def table(work, sources):
+    result = add(work, sources, "erlang", "--extension=ERL")
+    assert result.exit_code == 0, result.output
+    return [row.strip("| ").split(" | ") for row in result.stdout.splitlines()[2:]]
+
+
+def test_the_new_language_is_learnt_and_the_old_ones_stay(work, table):
+    detector = Detector(model=work / "runs/with-erlang/bundle")
+    texts = [
+        program("erl", Random(0), ERLANG),
+        *(program(e, Random(0)) for e in ("py", "go", "sql")),
+    ]
+    found = [one.candidates[0].language for one in detector.detect_many(texts)]
+    assert found == ["erlang", "python", "go", "sql"]
+    changes = {row[0]: float(row[-1]) for row in table}
+    assert changes["erlang, runs of 5"] > 90
+    assert changes["21 languages, runs of 1"] > -1
+
+
+def test_the_plain_steps_refuse_the_extended_run(work, table):
+    assert "other labels" in train("export", "--work", work, "--run=with-erlang").stderr
+
+
+def test_consolidation_keeps_the_weights_nearer(work, sources, monkeypatch):
+    def stop(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("plangrec_training.model.meta_training.train_meta_model", stop)
+
+    def drift(strength):
+        add(work, sources, "erlang", "--extension=erl", "--run=ewc", "--lines=3000", strength)
+        old, new = (
+            torch.load(work / f"runs/{run}/line.pt")["network"] for run in ("default", "ewc")
+        )
+        return (new["hidden.weight"] - old["hidden.weight"]).norm()
+
+    assert drift("--ewc=1e9") < drift("--ewc=0") / 2
+
+
+def test_a_grown_network_ranks_the_old_labels_as_before(work):
+    old, _ = load_networks(work / "runs/default")
+    lines = ["import os.path", "fmt.Println(total)"]
+    grown = grown_network(old, np.array([12345], np.int32)).judge_lines(lines)[0][:, :-1]
+    np.testing.assert_allclose(grown / grown.sum(1)[:, None], old.judge_lines(lines)[0], atol=1e-5)
+
+
+def test_what_was_taught_as_other_is_no_longer(work, tmp_path):
+    base = Dataset(work / "dataset")
+    # Here the logs play the part of an unsupported language.
+    base.stored_labels = [{"text": "other", "other": "text"}.get(x, x) for x in base.stored_labels]
+    documents = base.documents("train")
+    text = documents[documents.select("other", "file")[0]].text
+    files = [(Repository(base.repositories[0], "", ""), Document("log", "file", "a.log", text))]
+    dataset = ExtendedDataset(base, NewLanguage(base, "log", files, tmp_path))
+    lines = np.array(dataset.lines(np.arange(len(dataset.line_sources))))
+    labels = dataset.line_sources["label"][lines == text.partition("\n")[0]]
+    assert [dataset.stored_labels[label] for label in labels] == ["log"]
+    extended = dataset.documents("train")
+    assert len(extended.select("other", "file")) == len(documents.select("other", "file")) - 1
+    assert extended[extended.select("log")[0]].text == text
+
+
+def test_a_language_with_a_row_but_no_data_keeps_its_number(work, tmp_path):
+    base = Dataset(work / "dataset")
+    document = Document("rust", "file", "a.rs", "let mut total = 0;\n")
+    new = NewLanguage(
+        base, "rust", [(Repository(base.repositories[0], "", ""), document)], tmp_path
+    )
+    dataset = ExtendedDataset(base, new)
+    assert dataset.stored_labels == base.stored_labels
+    assert dataset.labels[dataset.targets(dataset.line_sources)[-1]] == "rust"
+    documents = dataset.documents("train")
+    assert [documents[index] for index in documents.select("rust")] == [document]
+
+
+def test_vendored_generated_and_repeated_files_are_left_out(tmp_path):
+    code = "main() -> ok.\n"
+    files = {"a.erl": code, "b.erl": code.replace("\n", "\r\n"), "deps/c.erl": "c() -> 1.\n"}
+    files |= {"d.erl": "%% Generated by yecc\nd() -> 2.\n", "e.erl": "", "f.py": "import os\n"}
+    repository = Repository("a/b", commit(tmp_path / "a+b", files), "MIT")
+    found = collect_files("erlang", [".erl"], [repository], tmp_path, str(tmp_path))
+    assert [document.text for _, document in found] == [code]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["python"], "already has"),
+        (["erlang-x"], "--extension"),
+        (["../up", "--extension=erl"], "language id"),
+        (["erlang", "--extension=erl", "--run=default"], "must not replace"),
+        (["nim", "--extension=nim"], "two or more training owners"),
+    ],
+)
+def test_a_mistake_is_named(work, sources, options, message):
+    result = add(work, sources, *options)
+    assert result.exit_code != 0
+    assert message in result.stderr

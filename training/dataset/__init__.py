@@ -1,0 +1,1 @@
+"""Labelled documents to splits, and the samples drawn from them."""

@@ -1,0 +1,128 @@
+"""Kinds of non-code that people paste but repositories seldom hold, filled with corpus names."""
+
+import base64
+import re
+import textwrap
+from collections.abc import Iterator, Sequence
+from datetime import datetime, timedelta
+from random import Random
+
+from plangrec_core.languages import TEXT
+
+from ...corpus.documents import Document
+from . import error_templates as templates
+
+_TIME_FORMATS = ("%Y-%m-%d %H:%M:%S", "[%H:%M:%S]", "%b %d %H:%M:%S", "%Y-%m-%dT%H:%M:%S.%fZ")
+_LOG_FORMATS = (
+    "{time} {level} {message}",
+    "{time} [{level}] {a}: {message}",
+    "{level}:{a}:{message}",
+)
+
+
+class _Writer:
+    """Makes text from one document's words and lines."""
+
+    def __init__(self, random: Random, words: list[str], code: list[str]) -> None:
+        self._random, self._words, self._code = random, words, code
+
+    def trace(self) -> str:
+        first, frame, last = self._random.choice(templates.TRACES)
+        return "\n".join(map(self._fill, [first, *[frame] * self._random.randint(1, 5), last]))
+
+    def tool_output(self) -> str:
+        random = self._random
+        names = {"{tool}": templates.TOOLS, "{signer}": templates.SIGNERS}
+        layout = random.choice(templates.TOOL_LINES)
+        for field, choices in names.items():
+            layout = layout.replace(field, random.choice(choices))
+        return "\n".join(map(self._fill, [layout] * random.randint(1, 4)))
+
+    def log(self) -> str:
+        layout, clock = self._random.choice(_LOG_FORMATS), self._random.choice(_TIME_FORMATS)
+        start = datetime(2015, 1, 1) + timedelta(seconds=self._random.uniform(0, 4e8))
+        times = [start + timedelta(seconds=1.7 * row) for row in range(self._random.randint(2, 8))]
+        return "\n".join(self._fill(layout.replace("{time}", f"{time:{clock}}")) for time in times)
+
+    def table(self) -> str:
+        random = self._random
+        cells = random.choices(
+            ["{a}", "{A}", "{n}", "{d}", "{d}.{n}", "-0.{m}"], k=random.randint(2, 6)
+        )
+        rows = [random.choices(self._words, k=len(cells))]
+        rows += [list(map(self._fill, cells)) for _ in range(random.randint(2, 7))]
+        if random.random() < 0.4:
+            rows = [[str(index - 1) if index else "", *row] for index, row in enumerate(rows)]
+        separator = random.choice(["  ", "  ", "\t", " | ", " | ", ","])
+        width = 0 if separator in "\t," else 8
+        lines = [separator.join(cell.rjust(width) for cell in row) for row in rows]
+        if separator == " | " and random.random() < 0.6:
+            rule = "+" + f"{'-' * random.randint(4, 12)}+" * len(rows[0])
+            lines = [f"| {line} |" for line in lines]
+            lines = [rule, lines[0], rule, *lines[1:], rule]
+        return "\n".join(lines)
+
+    def numbers(self) -> str:
+        random = self._random
+        cell = random.choice(["{bit}", "{d}", "{n}", "0.{m}", "{d}.{n}e-0{bit}"])
+        row = random.choice([" ", "  ", "\t"]).join([cell] * random.randint(1, 9))
+        cells = re.compile(r"\S+")
+        rows = [row] * random.randint(2, 8)
+        return cells.sub(lambda match: self._fill(match[0]), "\n".join(rows))
+
+    def tree(self) -> str:
+        branch, trunk = self._random.choice([("├── ", "│   "), ("|-- ", "|   "), ("", "  ")])
+        endings = ",,/,/,/,.py,.js,.md,.json,.html,.css,.java,.txt,.yml,.go,.h,.c,.cpp".split(",")
+        rows = [
+            trunk * self._random.randint(0, 2) + branch + "{a}" + self._random.choice(endings)
+            for _ in range(self._random.randint(3, 9))
+        ]
+        return "\n".join(map(self._fill, [self._random.choice(["{a}/", "{a}", "."]), *rows]))
+
+    def encoded(self) -> str:
+        random = self._random
+        data = random.choice([random.randbytes(150), " ".join(self._words).encode()[:150]])
+        text = random.choice([base64.b64encode(data).decode(), data.hex(), data.hex(" ")])
+        return textwrap.fill(text, random.choice([48, 64, 76, 500]))
+
+    def _fill(self, template: str) -> str:
+        random = self._random
+        a, b, c = random.choices(self._words, k=3)
+        root = random.choice(["", "/usr/lib/", "/home/", "./", "/app/src/"])
+        fields = {
+            **{"a": a, "b": b, "c": c, "A": a.title(), "B": b.title(), "path": f"{root}{c}/{b}"},
+            **{
+                "d": random.randint(1, 20),
+                "n": random.randint(1, 999),
+                "m": random.randint(1, 999),
+            },
+            "hex": random.randbytes(5).hex(),
+            "bit": random.randint(0, 1),
+            "gap": " " * 30,
+            "code": random.choice(self._code),
+            "error": random.choice(templates.ERRORS),
+            "exception": random.choice(templates.EXCEPTIONS),
+            "UPPER": a.upper(),
+            "verb": random.choice(templates.VERBS),
+            "severity": random.choice(templates.SEVERITIES),
+            "level": random.choice(["INFO", "INFO", "DEBUG", "WARN", "WARNING", "ERROR"]),
+        }
+        complaint = random.choice(templates.COMPLAINTS).format(**fields)
+        fields |= {"complaint": complaint, "Complaint": complaint[0].upper() + complaint[1:]}
+        return template.format(message=random.choice(templates.MESSAGES).format(**fields), **fields)
+
+
+def synthetic_documents(sources: Sequence[Document], count: int, seed: int) -> Iterator[Document]:
+    """Yield up to `count` stack traces, error messages, logs, tables, trees and blobs."""
+    random = Random(seed)
+    files = [document for document in sources if document.kind == "file"]
+    # Traces mostly quote Python, so it is drawn more often where a repository has some.
+    files += [document for document in files if document.label == "python"] * 3
+    for source in random.choices(files, k=count) if files else ():
+        words = re.findall(r"\b[A-Za-z]\w{2,14}\b", source.text[:5000])
+        code = [line.strip() for line in source.text.split("\n") if len(line) > 15]
+        if words and code:
+            writer = _Writer(random, words, code)
+            kinds = [writer.log, writer.table, writer.numbers, writer.tree, writer.encoded]
+            kinds += [writer.trace] * 5 + [writer.tool_output] * 3
+            yield Document(TEXT, "derived", "", random.choice(kinds)().strip())

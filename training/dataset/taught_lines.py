@@ -1,0 +1,102 @@
+"""Which lines of a document the line model learns from, and under which label."""
+
+import re
+from collections.abc import Iterator
+
+from plangrec_core.languages import TEXT, describe
+from plangrec_core.text.line_kinds import LineKind, classify_lines
+from plangrec_core.text.lines import extract, trimmed_lines
+
+from ..corpus.documents import MARKDOWN_MARKS, Document
+from ..corpus.file_labels import SUPERSET_MARKS
+from ..manifest import stable_hash
+
+_EMBEDDED = {LineKind.SCRIPT: "javascript", LineKind.STYLE: "css"}
+_HTML_TAG = re.compile(r"</?[A-Za-z]")
+# A comment's marker is evidence, but its words are not: a sample teaches enough.
+_COMMENT_SHARE = 0.3
+# Without any of this, a command such as `dotnet test` is the same in every shell.
+_WINDOWS_SYNTAX = re.compile(
+    r"[$%@\\(\[{\"']|\b[A-Z][a-z]+-[A-Z]|\s/\w|\s-[A-Z]\w|(?im:^\s*(set|echo|rem|goto|call|ps)\b)"
+)
+# Scripts, settings and carelessly tagged fences of every language quote these.
+_TYPED_COMMAND = re.compile(
+    r"(sudo|apt|apt-get|brew|bundle|cargo|cd|cmake|composer|conda|curl|docker|docker-compose|dotnet"
+    r"|gem|git|go|gradle|java|kubectl|make|mkdir|mvn|node|npm|npx|pip3?|pnpm|poetry|pytest|python3?"
+    r"|wget|yarn) +(?!ERR!|WARN |warn |error )[\w./-](?!.* :?= )[^%$\\(){}<>;,]*"
+)
+# Authors tag what a command printed as they tag the command.
+_TOOL_MESSAGE = re.compile(
+    r"[\w./+-]+: \S|(npm |pnpm |yarn )?(ERR!|WARN|warn|error|warning|notice|fatal) \w"
+    r"|\[(INFO|WARN|WARNING|ERROR|DEBUG)\]|\[?\d{4}[-/]\d\d[-/]\d\d[ T]\d\d:"
+)
+_SQL_CLAUSE = re.compile(
+    r"SELECT .* FROM |(INSERT INTO|DELETE FROM|CREATE TABLE|ORDER BY|GROUP BY) |UPDATE \w+ SET "
+    r"|(LEFT|INNER) JOIN |WHERE \w"
+)
+_OWN_LINES = {
+    "markdown": MARKDOWN_MARKS,
+    "diff": re.compile(r"^([-+]|@@|diff |index |Index:|new file|deleted file|rename )"),
+    TEXT: re.compile(r"^(?!\$ |>>> )"),
+    # A bare file name or a row of results is text, wherever it stands.
+    **dict.fromkeys(["cmake", "makefile"], re.compile(r"^(?![\w./-]+$)")),
+    "sql": re.compile(r"^(?!\+-|\| .*\|$|-+\+)"),
+    "php": re.compile(r"^[^<]|<\?|\?>"),
+}
+
+
+def is_own_line(line: str, label: str) -> bool:
+    """Tell a language's own lines from those it carries: a diff's context, the HTML around PHP."""
+    if label != "sql" and _SQL_CLAUSE.match(line):
+        return False
+    if label != "shell" and _TYPED_COMMAND.fullmatch(line):
+        return False
+    if label == "shell" and _TOOL_MESSAGE.match(line):
+        return False
+    return label not in _OWN_LINES or bool(_OWN_LINES[label].search(line))
+
+
+def taught_label(document: Document) -> str:
+    """Return the label that the document's text bears out, which is nearly always its own."""
+    excerpt = extract(document.text) if document.kind == "fence" or document.label == TEXT else None
+    if excerpt and excerpt.transcript:
+        # Whatever the tag says, what is typed at a prompt is a command or Python.
+        return "python" if excerpt.lines[0].startswith(">>>") else "shell"
+    windows_fence = document.kind == "fence" and document.label in ("batch", "powershell")
+    if windows_fence and not _WINDOWS_SYNTAX.search(document.text):
+        return "shell"
+    if excerpt and excerpt.lines:
+        if all(map(_TYPED_COMMAND.fullmatch, excerpt.lines)):
+            return "shell"
+        if document.label == "shell" and all(map(_TOOL_MESSAGE.match, excerpt.lines)):
+            return TEXT
+    marks = SUPERSET_MARKS.get(document.label)
+    if marks and not marks.search(document.text):
+        return describe(document.label).extends or document.label
+    return document.label
+
+
+def labelled_lines(document: Document) -> Iterator[tuple[str, str]]:
+    """Yield (label, line) for each line worth learning from."""
+    label = taught_label(document)
+    if (excerpt := extract(document.text)).transcript:
+        yield from ((label, line) for line in excerpt.lines)
+        return
+    lines = list(filter(None, trimmed_lines(document.text)))
+    kinds = classify_lines(lines, label)
+    for previous, line, kind in zip(["", *lines], lines, kinds, strict=False):
+        if previous.startswith('File "'):
+            continue  # The source line that a traceback quotes is not text.
+        if kind in _EMBEDDED:
+            yield _EMBEDDED[kind], line
+        elif kind is LineKind.CODE:
+            if is_own_line(line, label):
+                yield label, line
+            elif label == "php" and _HTML_TAG.match(line):
+                yield "html", line
+        elif _shows_marker(line, kind) and stable_hash(line) % 100 < 100 * _COMMENT_SHARE:
+            yield label, line
+
+
+def _shows_marker(line: str, kind: LineKind) -> bool:
+    return kind is LineKind.COMMENT or line.startswith(("* ", "*/"))

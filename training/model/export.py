@@ -1,0 +1,87 @@
+"""Writes a model bundle, and refuses one that does not answer as PyTorch does."""
+
+import hashlib
+import shutil
+from pathlib import Path
+
+import numpy as np
+import onnx
+from onnx.external_data_helper import set_external_data
+
+from plangrec_core import ModelError
+from plangrec_core.inference.bundle import LINE_MODEL_FILE, META_MODEL_FILE, Bundle
+from plangrec_core.inference.model import Model, softmax
+
+from ..dataset.splits import Dataset
+from .calibration import load_calibration
+from .stacks import Stack, TokenStack
+
+_LINE_WEIGHTS_FILE = "line.bin"
+_LARGE_TENSOR_BYTES = 1_000_000
+_ALIGNMENT = 4096
+_CHECKED_SNIPPETS = 2000
+# The int8 table is the only intended difference.
+_MAX_MEAN_DIFFERENCE = 0.01
+_MAX_DIFFERENCE = 0.15
+
+
+def export(
+    dataset: Dataset, run: Path, folder: Path, seed: int, stack: Stack | None = None
+) -> float:
+    """Write the run's bundle. Return the largest difference from PyTorch in any probability."""
+    stack = stack or TokenStack.load(dataset, run)
+    line, meta = stack.graphs()
+    files = {**_with_weights_apart(line), META_MODEL_FILE: meta}
+    digests = {name: hashlib.sha256(data).hexdigest() for name, data in files.items()}
+    bundle = Bundle(
+        dataset.labels,
+        *load_calibration(run),
+        seed,
+        dataset.manifest_sha256,
+        digests,
+        stack.components,
+    )
+    partial = run / "partial-bundle"
+    partial.mkdir(exist_ok=True)
+    for name, data in files.items():
+        (partial / name).write_bytes(data)
+    bundle.save(partial)
+    difference = check_against_pytorch(Model(partial, "cpu", 1), stack, seed)
+    # A running detector may have the old file mapped, so it must not be written over.
+    (folder / _LINE_WEIGHTS_FILE).unlink(missing_ok=True)
+    shutil.copytree(partial, folder, dirs_exist_ok=True)
+    shutil.rmtree(partial)
+    return difference
+
+
+def _with_weights_apart(line_graph: bytes) -> dict[str, bytes]:
+    """Move large tables to a file that ONNX Runtime maps, so that it starts sooner and smaller."""
+    model = onnx.load_from_string(line_graph)
+    weights = b""
+    for tensor in model.graph.initializer:
+        if (size := len(tensor.raw_data)) >= _LARGE_TENSOR_BYTES:
+            weights += bytes(-len(weights) % _ALIGNMENT)
+            set_external_data(tensor, _LINE_WEIGHTS_FILE, len(weights), size)
+            weights += tensor.raw_data
+            tensor.ClearField("raw_data")
+    graph = {LINE_MODEL_FILE: bytes(model.SerializeToString())}
+    return graph | {_LINE_WEIGHTS_FILE: weights} if weights else graph
+
+
+def check_against_pytorch(model: Model, stack: Stack, seed: int) -> float:
+    """Return the largest difference on validation snippets; raise ModelError if too big."""
+    inputs = [snippet.lines for snippet in stack.validation_snippets(_CHECKED_SNIPPETS, seed)]
+    logits = stack.judge_inputs(inputs)
+    expected = softmax(model.bundle.calibration.apply(logits, np.array(list(map(len, inputs)))))
+    lines = [lines[0] for lines in inputs]
+    gaps = [
+        softmax(model.judge_inputs(inputs)) - expected,
+        model.judge_lines(lines)[0] - stack.judge_lines(lines),
+    ]
+    differences = np.abs(np.concatenate(gaps)).max(axis=1)
+    if not (differences.mean() <= _MAX_MEAN_DIFFERENCE and differences.max() <= _MAX_DIFFERENCE):
+        raise ModelError(
+            f"the ONNX graphs differ from PyTorch by {differences.mean():.4f} on average "
+            f"and {differences.max():.4f} at most"
+        )
+    return float(differences.max())

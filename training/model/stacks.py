@@ -1,0 +1,74 @@
+"""A line model with its meta-model, as calibration and export see any kind of them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+
+import numpy as np
+
+from plangrec_core import InputError
+from plangrec_core.inference.components import Components
+from plangrec_core.inference.meta_features import Floats
+
+from ..dataset.snippets import Snippet, draw_snippets
+from ..dataset.splits import Dataset
+from ..networks.architectures import LineNetwork, MetaNetwork
+from ..networks.graphs import line_graph, meta_graph
+from .meta_training import load_networks, summarise_inputs
+
+# With the default settings, this keeps a bundle under 12 MB.
+_BUNDLE_ROWS = 150_000
+
+
+class Stack(Protocol):
+    """Trained networks in PyTorch."""
+
+    @property
+    def components(self) -> Components:
+        """What the core must run around the graphs."""
+
+    def validation_snippets(self, count: int, seed: int) -> list[Snippet]:
+        """Return about `count` inputs from the validation owners."""
+
+    def judge_lines(self, lines: Sequence[str]) -> Floats:
+        """Return the line model's probabilities."""
+
+    def judge_inputs(self, inputs: Sequence[Sequence[str]]) -> Floats:
+        """Return the meta-model's uncalibrated logits."""
+
+    def graphs(self) -> tuple[bytes, bytes]:
+        """Return the line model and the meta-model in ONNX."""
+
+
+@dataclass(frozen=True)
+class TokenStack:
+    """The shipped kind of model."""
+
+    dataset: Dataset
+    line: LineNetwork
+    meta: MetaNetwork
+    components = Components()
+
+    @classmethod
+    def load(cls, dataset: Dataset, run: Path) -> "TokenStack":
+        """Return a run's finished networks, as a bundle will hold them."""
+        line, meta = load_networks(run)
+        if line.output.out_features != len(dataset.labels):
+            raise InputError(f"the models in {run} were trained on other labels than the dataset's")
+        return cls(dataset, line.shrunk(_BUNDLE_ROWS), meta)
+
+    def validation_snippets(self, count: int, seed: int) -> list[Snippet]:
+        documents = self.dataset.documents("validation")
+        everything = np.ones(len(documents.records), np.bool_)
+        count, random = min(count, 20 * len(everything)), np.random.default_rng(seed)
+        return list(draw_snippets(self.dataset, documents, everything, count, random))
+
+    def judge_lines(self, lines: Sequence[str]) -> Floats:
+        return self.line.judge_lines(lines)[0]
+
+    def judge_inputs(self, inputs: Sequence[Sequence[str]]) -> Floats:
+        return self.meta.judge(summarise_inputs(self.line, inputs, "judging"))
+
+    def graphs(self) -> tuple[bytes, bytes]:
+        return line_graph(self.line), meta_graph(self.meta)

@@ -1,0 +1,142 @@
+"""The line model and the meta-model, in PyTorch."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor, nn
+
+from plangrec_core.inference.encoding import encode
+from plangrec_core.inference.meta_features import LABEL_BLOCKS, SIZE_FEATURES, Floats
+
+from .lookup import Lookup
+from .row_sharing import share_rows
+
+_HEAD_WIDTH = 128
+
+
+def best_device() -> torch.device:
+    """Return a GPU if there is one."""
+    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
+def batches_of_one_length(lengths: NDArray[np.intp], size: int) -> list[NDArray[np.intp]]:
+    """Group line numbers so that no batch needs padding."""
+    groups = [np.flatnonzero(lengths == length) for length in np.unique(lengths)]
+    return [batch for group in groups for batch in np.array_split(group, -(-len(group) // size))]
+
+
+class LineNetwork(nn.Module):
+    """A BiLSTM with a step for each token, whose vector is the sum of its features' embeddings."""
+
+    vocabulary: Tensor
+    table: Tensor
+
+    def __init__(
+        self, vocabulary: Tensor, lookup: Lookup, table: Tensor, hidden: int, labels: int
+    ) -> None:
+        super().__init__()
+        self.lookup = lookup
+        self.register_buffer("vocabulary", vocabulary)
+        self.register_buffer("shifts", torch.from_numpy(lookup.shifts))
+        self.register_buffer("slots", torch.from_numpy(lookup.slots))
+        # Not a parameter: training updates only the rows in a batch.
+        self.register_buffer("table", table)
+        width = table.shape[1]
+        self.lstm = nn.LSTM(width, hidden, bidirectional=True)
+        self.hidden = nn.Linear(2 * hidden + width, _HEAD_WIDTH)
+        self.output = nn.Linear(_HEAD_WIDTH, labels)
+
+    @classmethod
+    def from_state(cls, state: dict[str, Tensor]) -> "LineNetwork":
+        """Rebuild a network from its state dict."""
+        lookup = Lookup(state["shifts"].cpu().numpy(), state["slots"].cpu().numpy())
+        hidden, labels = state["lstm.weight_hh_l0"].shape[1], len(state["output.bias"])
+        network = cls(state["vocabulary"], lookup, state["table"], hidden, labels)
+        network.load_state_dict(state)
+        return network.to(best_device()).eval()
+
+    def shrunk(self, rows: int) -> "LineNetwork":
+        """Return a network that knows the same features with a table of at most `rows` rows."""
+        table, places = share_rows(self.table.cpu(), rows)
+        slots = self.lookup.with_rows(self.vocabulary.cpu().numpy(), places[1:]).slots
+        changes = {"table": table, "slots": torch.from_numpy(slots)}
+        return self.from_state(self.state_dict() | changes)
+
+    def rows_of(self, features: NDArray[np.int32]) -> NDArray[np.int32]:
+        """Return each hashed feature's row in the table."""
+        return self.lookup.rows_of(features, len(self.table))
+
+    def forward(self, tokens: Tensor) -> Tensor:
+        """Map (steps, lines, width) token vectors to (lines, labels) logits."""
+        states, _ = self.lstm(tokens)
+        # With zero as the floor, padding (whose states are zero) needs no mask in the graph.
+        peaks = states.amax(0).relu()
+        summary = torch.cat([peaks, tokens.sum(0) / len(tokens) ** 0.5], dim=1)
+        logits: Tensor = self.output(self.hidden(summary).relu())
+        return logits
+
+    @torch.inference_mode()
+    def judge_lines(self, lines: Sequence[str]) -> tuple[Floats, NDArray[np.intp]]:
+        """Return what the core's `Model.judge_lines` does."""
+        encoded = encode(lines)
+        probabilities = np.empty((len(lines), self.output.out_features), np.float32)
+        for batch in batches_of_one_length(encoded.lengths, 512):
+            rows = self.rows_of(encoded.features[encoded.token_grid(batch)])
+            tokens = sum_embeddings(torch.from_numpy(rows).to(self.table.device), self.table)
+            probabilities[batch] = self(tokens).softmax(1).cpu().numpy()
+        return probabilities, encoded.lengths
+
+
+def sum_embeddings(rows: Tensor, table: Tensor) -> Tensor:
+    """Map (steps, lines, features) row numbers to (steps, lines, width) token vectors."""
+    sums = nn.functional.embedding_bag(rows.flatten(0, 1), table, mode="sum")
+    return sums.view(*rows.shape[:2], -1)
+
+
+class MetaNetwork(nn.Module):
+    """An MLP over an input's summary that corrects a weighted sum of the summary's blocks.
+
+    The sum treats all labels alike, so it holds for languages with few owners. The MLP learns
+    what is particular: that a page stays HTML despite its CSS.
+    """
+
+    mean: Tensor
+    scale: Tensor
+
+    def __init__(self, labels: int, hidden: int) -> None:
+        super().__init__()
+        width = LABEL_BLOCKS * labels + SIZE_FEATURES
+        self.register_buffer("mean", torch.zeros(width))
+        self.register_buffer("scale", torch.ones(width))
+        self.block_weights = nn.Linear(SIZE_FEATURES, LABEL_BLOCKS)
+        self.hidden = nn.Linear(width, hidden)
+        self.dropout = nn.Dropout(0.2)
+        self.output = nn.Linear(hidden, labels)
+        with torch.no_grad():
+            # Start as the mean of log-probabilities.
+            for parameter in (*self.block_weights.parameters(), *self.output.parameters()):
+                parameter.zero_()
+            self.block_weights.bias[0] = 1
+
+    @classmethod
+    def from_state(cls, state: dict[str, Tensor]) -> "MetaNetwork":
+        """Rebuild a network from its state dict."""
+        network = cls(*state["output.weight"].shape)
+        network.load_state_dict(state)
+        return network.to(best_device()).eval()
+
+    def forward(self, summaries: Tensor) -> Tensor:
+        """Map (inputs, summary width) to (inputs, labels) logits."""
+        blocks = summaries[:, :-SIZE_FEATURES].reshape(len(summaries), LABEL_BLOCKS, -1)
+        weights = self.block_weights(summaries[:, -SIZE_FEATURES:])
+        hidden = self.hidden((summaries - self.mean) * self.scale).relu()
+        logits: Tensor = (weights[:, :, None] * blocks).sum(1) + self.output(self.dropout(hidden))
+        return logits
+
+    @torch.inference_mode()
+    def judge(self, summaries: Floats) -> Floats:
+        """Return uncalibrated logits."""
+        logits: Floats = self(torch.from_numpy(summaries).to(self.mean.device)).cpu().numpy()
+        return logits

@@ -1,0 +1,154 @@
+"""The two networks as ONNX graphs.
+
+They are written out by hand because no exporter gives an int8 table, a hash look-up and an LSTM
+with per-line lengths. Arithmetic stays in float32: dynamic quantisation scales a whole batch
+together, so one input's answer would depend on its neighbours.
+"""
+
+from typing import Any
+
+import numpy as np
+import onnx
+from onnx import TensorProto, helper, numpy_helper
+from torch import Tensor, nn
+
+from plangrec_core.inference.encoding import FEATURES_PER_TOKEN
+from plangrec_core.inference.meta_features import LABEL_BLOCKS, SIZE_FEATURES
+
+from .architectures import LineNetwork, MetaNetwork
+from .lookup import Lookup
+
+_OPSET = 17
+_IR_VERSION = 8
+# Where PyTorch keeps each of ONNX's gates.
+_GATE_ORDERS = {"LSTM": [0, 3, 1, 2], "GRU": [1, 0, 2]}
+
+
+class Graph:
+    """Collects nodes; an operand that is not a name becomes a constant."""
+
+    def __init__(self) -> None:
+        self._nodes: list[onnx.NodeProto] = []
+        self._constants: list[TensorProto] = []
+
+    def add(self, operator: str, *operands: Any, **attributes: Any) -> str:
+        name = f"{operator}_{len(self._nodes)}"
+        inputs = [item if isinstance(item, str) else self.constant(item) for item in operands]
+        self._nodes.append(helper.make_node(operator, inputs, [name], **attributes))
+        return name
+
+    def linear(self, operand: str, layer: nn.Linear) -> str:
+        return self.add("Gemm", operand, layer.weight, layer.bias, transB=1)
+
+    def finish(self, inputs: list[onnx.ValueInfoProto], output: str, labels: int) -> bytes:
+        self._nodes[-1].output[0] = output
+        outputs = [helper.make_tensor_value_info(output, TensorProto.FLOAT, ["batch", labels])]
+        graph = helper.make_graph(self._nodes, output, inputs, outputs, self._constants)
+        opsets = [helper.make_opsetid("", _OPSET)]
+        model = helper.make_model(graph, opset_imports=opsets, ir_version=_IR_VERSION)
+        onnx.checker.check_model(model)
+        return bytes(model.SerializeToString())
+
+    def constant(self, value: Any) -> str:
+        name = f"constant_{len(self._constants)}"
+        array = _array(value) if isinstance(value, Tensor) else np.asarray(value)
+        self._constants.append(numpy_helper.from_array(array, name))
+        return name
+
+
+def line_graph(network: LineNetwork) -> bytes:
+    """`features` (steps, batch, 13) and `lengths` (batch) to `probabilities` (batch, labels)."""
+    graph = Graph()
+    # Unknown features and padding get the first row or this last one.
+    table = np.pad(_array(network.table), [(0, 1), (0, 0)])
+    step = np.maximum(np.abs(table).max(axis=0), 1e-6) / np.float32(127)
+    # Features go first, so that summing them adds long contiguous runs.
+    features = graph.add("Transpose", "features", perm=[2, 0, 1])
+    rows = _rows(graph, network.lookup, features, len(table) - 1)
+    quantised = graph.add("Gather", np.round(table / step).astype(np.int8), rows)
+    vectors = graph.add("Cast", quantised, to=TensorProto.FLOAT)
+    # As a product with ones, this sum takes a fraction of ReduceSum's time.
+    ones = np.ones((1, FEATURES_PER_TOKEN), np.float32)
+    flat = graph.add("MatMul", ones, graph.add("Flatten", vectors))
+    tokens = graph.add("Reshape", flat, graph.add("Shape", vectors, start=1))
+
+    # The layers that read the tokens undo the table's scaling, in their weights.
+    lstm = network.lstm
+    input_weights, *other_weights = recurrent_weights(lstm, 0)
+    states = graph.add(
+        "LSTM",
+        tokens,
+        input_weights * step,
+        *other_weights,
+        "lengths",
+        hidden_size=lstm.hidden_size,
+        direction="bidirectional",
+    )
+    peaks = graph.add("Relu", graph.add("ReduceMax", states, axes=[0], keepdims=0))
+    directions = graph.add("Flatten", graph.add("Transpose", peaks, perm=[1, 0, 2]))
+    lengths = graph.add("Unsqueeze", graph.add("Cast", "lengths", to=TensorProto.FLOAT), [1])
+    total = graph.add("ReduceSum", tokens, [0], keepdims=0)
+    bag = graph.add("Div", total, graph.add("Sqrt", lengths))
+    summary = graph.add("Concat", directions, bag, axis=1)
+    scales = np.pad(step, (2 * lstm.hidden_size, 0), constant_values=1)
+    weight = _array(network.hidden.weight) * scales
+    hidden = graph.add("Gemm", summary, weight, network.hidden.bias, transB=1)
+    graph.add("Softmax", graph.linear(graph.add("Relu", hidden), network.output))
+
+    shapes: dict[str, list[str | int]] = {
+        "features": ["steps", "batch", FEATURES_PER_TOKEN],
+        "lengths": ["batch"],
+    }
+    inputs = [
+        helper.make_tensor_value_info(name, TensorProto.INT32, shapes[name]) for name in shapes
+    ]
+    return graph.finish(inputs, "probabilities", network.output.out_features)
+
+
+def meta_graph(network: MetaNetwork) -> bytes:
+    """`summaries` (batch, width) to uncalibrated `logits` (batch, labels)."""
+    graph = Graph()
+    labels, width = network.output.out_features, network.hidden.in_features
+    blocks = graph.add("Slice", "summaries", [0], [-SIZE_FEATURES], [1])
+    sizes = graph.add("Slice", "summaries", [-SIZE_FEATURES], [width], [1])
+    weighted = graph.add(
+        "MatMul",
+        graph.add("Unsqueeze", graph.linear(sizes, network.block_weights), [1]),
+        graph.add("Reshape", blocks, [0, LABEL_BLOCKS, labels]),
+    )
+    # Standardising the input is folded into the first layer.
+    weight = network.hidden.weight * network.scale
+    bias = network.hidden.bias - weight @ network.mean
+    hidden = graph.add("Relu", graph.add("Gemm", "summaries", weight, bias, transB=1))
+    graph.add("Add", graph.add("Flatten", weighted), graph.linear(hidden, network.output))
+    inputs = [helper.make_tensor_value_info("summaries", TensorProto.FLOAT, ["batch", width])]
+    return graph.finish(inputs, "logits", labels)
+
+
+def _rows(graph: Graph, lookup: Lookup, features: str, last_row: int) -> str:
+    """Do what `Lookup.rows_of` does, but clamp what lies outside the table."""
+    flat = graph.add("Reshape", features, [-1])
+    buckets = graph.add("Mod", flat, np.int32(len(lookup.shifts)))
+    shifted = graph.add("Sub", flat, graph.add("GatherElements", lookup.shifts, buckets))
+    slots = graph.add("Mod", shifted, np.int32(len(lookup.slots)))
+    rows = graph.add("Sub", flat, graph.add("GatherElements", lookup.slots, slots))
+    # CUDA has no Clip for 32-bit integers.
+    rows = graph.add("Min", graph.add("Max", rows, np.int32(0)), np.int32(last_row))
+    return graph.add("Reshape", rows, graph.add("Shape", features))
+
+
+def recurrent_weights(network: nn.LSTM | nn.GRU, layer: int) -> list[np.ndarray]:
+    """Return a bidirectional layer's W, R and B operands, with the gates in ONNX's order."""
+    order = _GATE_ORDERS[network.mode]
+
+    def gates(name: str) -> np.ndarray:
+        pair = [_array(getattr(network, f"{name}_l{layer}{end}")) for end in ("", "_reverse")]
+        both = np.stack(pair)
+        return both.reshape(2, len(order), -1)[:, order].reshape(both.shape)
+
+    biases = np.concatenate([gates("bias_ih"), gates("bias_hh")], axis=1)
+    return [gates("weight_ih"), gates("weight_hh"), biases]
+
+
+def _array(tensor: Tensor) -> np.ndarray:
+    return tensor.detach().cpu().numpy()
