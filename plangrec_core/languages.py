@@ -27,6 +27,8 @@ class Language:
     aliases: Sequence[str] = ()
     fence_tags: Mapping[str, str] = field(default_factory=dict)
     """By host: github, discord, stackoverflow. A host that cannot highlight it is absent."""
+    highlighters: Mapping[str, str] = field(default_factory=dict)
+    """Its name in pygments, highlightjs, prism and shiki. One that lacks it is absent."""
     prompt_tag: str | None = None
     """The GitHub fence tag for a transcript of an interactive prompt."""
     question_tag: str | None = None
@@ -103,9 +105,14 @@ def family_of(label: str) -> str:
     return describe(label).family or label
 
 
+def bare_name(name: str) -> str:
+    """Return a name or fence tag in lower case, without a `lang-` or `language-` prefix."""
+    return name.strip().lower().removeprefix("lang-").removeprefix("language-")
+
+
 def by_name(name: str) -> Language | None:
     """Find a language by id, display name, alias or fence tag, in any letter case."""
-    return _BY_NAME.get(name.strip().lower().removeprefix("lang-").removeprefix("language-"))
+    return _BY_NAME.get(bare_name(name))
 
 
 def by_path(path: str) -> list[Language]:
