@@ -1,24 +1,22 @@
 """Untagged fenced blocks in Markdown: finding them, naming them and splicing tags in."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 
 import webencodings
 from markdown_it import MarkdownIt
-from markdown_it.token import Token
 from mdit_py_plugins.front_matter import front_matter_plugin
 
 from ..detector import Detector
 from ..languages import TEXT, describe
 from ..results import Detection, Reason
+from .commonmark import MAX_NESTING as MAX_NESTING
+from .commonmark import block_parser
+from .commonmark import is_closed as is_closed
+from .commonmark import split_keeping_ends as split_keeping_ends
 
 MAX_MARKDOWN_BYTES = 10_000_000
-MAX_NESTING = 100
-"""Quotes count one level and lists two; deeper blocks are not seen."""
-
-_AFTER_LINE_END = re.compile(r"(?<=\n)|(?<=\r)(?!\n)")
 
 
 @dataclass(frozen=True)
@@ -47,8 +45,7 @@ class Suggestion:
 
 @cache
 def _parser() -> MarkdownIt:
-    parser = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING}).use(front_matter_plugin)
-    return parser.disable(["inline", "text_join"])
+    return block_parser().use(front_matter_plugin).disable("reference")
 
 
 def find_fences(markdown: str) -> Iterator[Fence]:
@@ -57,12 +54,6 @@ def find_fences(markdown: str) -> Iterator[Fence]:
         if token.type == "fence" and token.map and is_closed(token):
             first, end = token.map
             yield Fence(first + 1, end, token.markup, token.info.strip(), token.content)
-
-
-def is_closed(fence: Token) -> bool:
-    """An unclosed fence is usually a stray closing marker, and a tag would cement the mistake."""
-    first, end = fence.map or (0, 0)
-    return end - first == len(split_keeping_ends(fence.content)) + 2
 
 
 def suggest_tags(markdown: str, detector: Detector) -> list[Suggestion]:
@@ -101,11 +92,6 @@ def splice_tags(original: bytes, suggestions: Iterable[Suggestion]) -> bytes:
     lines = split_keeping_ends(original[:whole_units].decode(codec, "surrogatepass"))
     edited = "".join(with_tags(lines, suggestions))
     return edited.encode(codec, "surrogatepass") + original[whole_units:]
-
-
-def split_keeping_ends(text: str) -> list[str]:
-    """Split after LF, CRLF and CR alone."""
-    return [line for line in _AFTER_LINE_END.split(text) if line]
 
 
 def with_tags(lines: Sequence[str], suggestions: Iterable[Suggestion]) -> list[str]:
