@@ -48,10 +48,15 @@ class Repository:
     @property
     def split(self) -> Split:
         """The split that its owner belongs to."""
-        percentile = stable_hash(f"{_SPLIT_SALT}:{self.owner}") % 100
-        if percentile < _HELD_OUT_PERCENT:
-            return "test"
-        return "validation" if percentile < 2 * _HELD_OUT_PERCENT else "train"
+        return split_of(self.owner)
+
+
+def split_of(origin: str) -> Split:
+    """Return the split of an owner, or of a post's source."""
+    percentile = stable_hash(f"{_SPLIT_SALT}:{origin}") % 100
+    if percentile < _HELD_OUT_PERCENT:
+        return "test"
+    return "validation" if percentile < 2 * _HELD_OUT_PERCENT else "train"
 
 
 def owner_of(name: str) -> str:

@@ -1,0 +1,64 @@
+"""Posts of prose and blocks, from a folder of JSON Lines files."""
+
+import gzip
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from plangrec_core import InputError
+
+from ..manifest import Split, split_of
+
+_PATTERN = "*.jsonl.gz"
+# Worked examples are tidier than anything that users paste, so they would flatter a figure.
+_TRAINING_ONLY = "documentation"
+
+
+class Part(NamedTuple):
+    """A stretch of a post."""
+
+    text: str
+    is_block: bool
+    """Its author formatted it as a code block."""
+    tag: str | None
+
+
+class Post(NamedTuple):
+    """A question, answer, report or chat message."""
+
+    collection: str
+    """The name of its file."""
+    source: str
+    tags: tuple[str, ...]
+    parts: tuple[Part, ...]
+
+    @property
+    def split(self) -> Split:
+        """The split that a hash of its source puts it in."""
+        return "train" if _TRAINING_ONLY in self.collection else split_of(self.source)
+
+    @property
+    def blocks(self) -> list[Part]:
+        """The parts that its author formatted."""
+        return [part for part in self.parts if part.is_block]
+
+    @property
+    def unformatted(self) -> str:
+        """The post as a beginner would send it."""
+        return "\n".join(part.text for part in self.parts)
+
+
+def read_posts(folder: Path) -> Iterator[Post]:
+    """Yield every post of the folder, or raise InputError."""
+    if not (paths := sorted(folder.glob(_PATTERN))):
+        raise InputError(f"{folder} holds no {_PATTERN} file of posts")
+    for path in paths:
+        try:
+            with gzip.open(path, "rt", encoding="utf-8-sig") as stream:
+                for row in map(json.loads, filter(str.strip, stream)):
+                    parts = (Part(p["text"], p["kind"] == "block", p["tag"]) for p in row["parts"])
+                    name = path.name.partition(".")[0]
+                    yield Post(name, row["source"], tuple(row["tags"]), tuple(parts))
+        except (ValueError, KeyError, TypeError, EOFError, gzip.BadGzipFile) as error:
+            raise InputError(f"{path}: needs gzipped JSON Lines of source, tags, parts") from error
