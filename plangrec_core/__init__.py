@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from .errors import DeviceError, InputError, ModelError, PLangRecError, UnknownLanguageError
 from .languages import LANGUAGES, Language
-from .results import Candidate, Detection, LineDetection, Reason
+from .results import Candidate, Detection, LineDetection, Reason, Segment, SegmentKind
 
 if TYPE_CHECKING:
     from .detector import Detector
@@ -31,5 +31,7 @@ __all__ = [
     "ModelError",
     "PLangRecError",
     "Reason",
+    "Segment",
+    "SegmentKind",
     "UnknownLanguageError",
 ]

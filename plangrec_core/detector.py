@@ -1,30 +1,24 @@
 """The detector that every front end uses."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import islice
 from pathlib import Path
 from typing import Any
-
-import numpy as np
 
 from .errors import ModelError
 from .inference.bundle import SHIPPED_MODEL, Bundle
 from .inference.devices import Device
 from .inference.meta_features import Floats
 from .inference.model import Model
-from .languages import OTHER, describe
+from .languages import OTHER
 from .policy import LanguageIds, Policy
-from .results import Detection, LineDetection, Reason
-from .text.lines import MAX_LINES, Excerpt, trimmed_lines
+from .results import Detection, LineDetection, Segment
+from .views.lines import label_lines
+from .views.segments import cut_texts
+from .views.wholes import judge_texts
 
 DEFAULT_TOP = 5
-
-_BLANK = Detection(None, 0.0, Reason.TOO_SHORT, ())
-# A line leans to its input's language, but one that is 20 times likelier elsewhere stands out.
-_FOREIGN_LINE_PRIOR = 0.05
-_LINE_THRESHOLD = 0.6
 
 
 class Detector:
@@ -46,7 +40,7 @@ class Detector:
         self, device: Device = "auto", model: str | os.PathLike[str] | None = None, threads: int = 1
     ) -> None:
         self._model = Model(SHIPPED_MODEL if model is None else Path(model), device, threads)
-        self._default_policy = Policy(self.bundle.labels, self.bundle.thresholds.answer, None, None)
+        self._default_policy = Policy(self.bundle.labels, self.bundle.thresholds.answer)
         self._arguments = (device, None if model is None else os.path.abspath(model), threads)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -73,7 +67,12 @@ class Detector:
         return [label for label in self.bundle.labels if label != OTHER]
 
     def detect(
-        self, text: str, hints: LanguageIds = None, only: LanguageIds = None, top: int = DEFAULT_TOP
+        self,
+        text: str,
+        hints: LanguageIds = None,
+        only: LanguageIds = None,
+        top: int = DEFAULT_TOP,
+        exclude: LanguageIds = None,
     ) -> Detection:
         """Judge one text.
 
@@ -82,11 +81,12 @@ class Detector:
             hints: expected languages. They settle close calls and never overrule clear evidence.
             only: choose among these ids alone.
             top: how many candidates to list.
+            exclude: never choose these ids.
 
         Raises:
-            UnknownLanguageError: `hints` or `only` names a language that the model lacks.
+            UnknownLanguageError: an option names a language that the model lacks.
         """
-        return self.detect_many([text], hints, only, top)[0]
+        return self.detect_many([text], hints, only, top, exclude)[0]
 
     def detect_many(
         self,
@@ -94,84 +94,59 @@ class Detector:
         hints: LanguageIds = None,
         only: LanguageIds = None,
         top: int = DEFAULT_TOP,
+        exclude: LanguageIds = None,
     ) -> list[Detection]:
         """Judge each text as `detect` would, in order and much faster."""
         if isinstance(texts, str):
             raise TypeError("detect_many takes several texts; use detect for one")
         if top < 1:
             raise ValueError("top must be at least 1")
-        policy = self._policy(hints, only)
-        detections: list[Detection] = []
-        remaining = map(self._model.extract, texts)
-        while judged := self._judge_some(remaining, policy, top):
-            detections += judged
-        return detections
+        return judge_texts(self._model, self._policy(hints, only, exclude), texts, top)
+
+    def segment(
+        self,
+        text: str,
+        hints: LanguageIds = None,
+        only: LanguageIds = None,
+        exclude: LanguageIds = None,
+    ) -> list[Segment]:
+        """Cut a text into prose, code and output, in order, and name each stretch of code.
+
+        Raises:
+            InputError: it has over 1,000,000 characters or 20,000 lines that are not blank.
+        """
+        return self.segment_many([text], hints, only, exclude)[0]
+
+    def segment_many(
+        self,
+        texts: Iterable[str],
+        hints: LanguageIds = None,
+        only: LanguageIds = None,
+        exclude: LanguageIds = None,
+    ) -> list[list[Segment]]:
+        """Cut each text as `segment` would, in order and faster."""
+        if isinstance(texts, str):
+            raise TypeError("segment_many takes several texts; use segment for one")
+        return cut_texts(self._model, self._policy(hints, only, exclude), texts)
 
     def detect_lines(
-        self, text: str, hints: LanguageIds = None, only: LanguageIds = None
+        self,
+        text: str,
+        hints: LanguageIds = None,
+        only: LanguageIds = None,
+        exclude: LanguageIds = None,
     ) -> list[LineDetection]:
-        """Say what each of the first 2,000 non-blank lines looks like, given the whole text."""
-        policy = self._policy(hints, only, _LINE_THRESHOLD)
-        numbered = (item for item in enumerate(trimmed_lines(text), 1) if item[1])
-        lines = dict(islice(numbered, MAX_LINES))
-        if not lines:
-            return []
-        excerpts = [Excerpt([line], transcript=False) for line in lines.values()]
-        excerpt = self._model.extract(text)
-        whole = policy.probabilities(self._model.judge_inputs([excerpt.lines]))
-        alone = self._model.judge_inputs([[line] for line in lines.values()])
-        if len(lines) > 1:
-            alone += np.log(whole + _FOREIGN_LINE_PRIOR)
-        detections = policy.decide(policy.probabilities(alone), excerpts, top=1)
-        # A line of plain C is at home in C++, not embedded in it.
-        host = self._policy(hints, only).decide(whole, [excerpt], top=1)[0].language
-        at_home = {base: host} if host and (base := describe(host).extends) else {}
-        return [
-            LineDetection(
-                number,
-                line,
-                found.language and at_home.get(found.language, found.language),
-                found.confidence,
-                found.reason,
-            )
-            for (number, line), found in zip(lines.items(), detections, strict=True)
-        ]
+        """Say what each of the first 2,000 non-blank lines is, given those around it."""
+        return label_lines(self._model, self._policy(hints, only, exclude), text)
 
     def line_probabilities(self, lines: Sequence[str]) -> Floats:
         """Return the line model's raw view of trimmed lines: a column for each bundle label."""
         return self._model.judge_lines(lines)[0]
 
-    def _judge_some(self, excerpts: Iterator[Excerpt], policy: Policy, top: int) -> list[Detection]:
-        """Judge the next excerpts: so few that working memory does not grow with their number."""
-        limit = self._model.lines_per_pass
-        lines: list[str] = []
-        sizes: list[int] = []
-        transcripts: list[bool] = []
-        for own_lines, transcript in excerpts:
-            sizes.append(len(own_lines))
-            if own_lines:
-                lines += own_lines
-                transcripts.append(transcript)
-                if len(lines) >= limit:
-                    break
-        if not lines:
-            return [_BLANK] * len(sizes)
-        counts = np.fromiter(filter(None, sizes), np.intp, len(transcripts))
-        lengths = np.fromiter(map(len, lines), np.intp, len(lines))
-        characters = np.add.reduceat(lengths, counts.cumsum() - counts)
-        probabilities = policy.probabilities(self._model.judge_joined(lines, counts))
-        judged = policy.decide_all(probabilities, characters, transcripts, top)
-        if len(judged) == len(sizes):
-            return judged
-        filled = iter(judged)
-        return [next(filled) if size else _BLANK for size in sizes]
-
-    def _policy(
-        self, hints: LanguageIds, only: LanguageIds, threshold: float | None = None
-    ) -> Policy:
-        if not hints and only is None and threshold is None:
+    def _policy(self, hints: LanguageIds, only: LanguageIds, exclude: LanguageIds) -> Policy:
+        if not hints and only is None and not exclude:
             return self._default_policy
-        return Policy(self.bundle.labels, threshold or self.bundle.thresholds.answer, hints, only)
+        return Policy(self.bundle.labels, self.bundle.thresholds.answer, hints, only, exclude)
 
 
 @lru_cache(maxsize=4)

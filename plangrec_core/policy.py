@@ -1,6 +1,7 @@
 """From a model's scores to an answer, or to the reason for giving none."""
 
 from collections.abc import Iterable, Sequence
+from itertools import repeat
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +10,7 @@ from .errors import UnknownLanguageError
 from .inference.meta_features import Floats
 from .inference.model import softmax
 from .languages import OTHER, TEXT, by_name, describe
-from .results import PARTS, Detection, Reason, build_detections
+from .results import Candidate, Detection, Reason
 from .text.lines import Excerpt
 
 MIN_CHARACTERS = 10
@@ -28,30 +29,34 @@ class Policy:
     """The decision rules for one set of labels, hints and allowed languages."""
 
     def __init__(
-        self, labels: Sequence[str], threshold: float, hints: LanguageIds, only: LanguageIds
+        self,
+        labels: Sequence[str],
+        threshold: float,
+        hints: LanguageIds = None,
+        only: LanguageIds = None,
+        exclude: LanguageIds = None,
     ) -> None:
         self._labels = labels
         self._threshold = threshold
         self._hinted = self._columns(hints or ())
-        self._allowed = None if only is None else self._columns(only)
-        if self._allowed == []:
-            raise UnknownLanguageError("`only` needs at least one language id")
-        self._offered = np.array(
-            self._allowed or [column for column, label in enumerate(labels) if label != OTHER]
-        )
-        self._names = [labels[column] for column in self._offered.tolist()]
+        allowed = range(len(labels)) if only is None else self._columns(only)
+        excluded = self._columns(exclude or ())
+        self._allowed = [column for column in allowed if column not in excluded]
+        self._offered = np.array([column for column in self._allowed if labels[column] != OTHER])
+        if not len(self._offered):
+            raise UnknownLanguageError("`only` and `exclude` must leave at least one language id")
         self._answers = np.array([*labels, None], object)
         self._is_text = np.array([label == TEXT for label in labels])
         self._supersets = [
             (column, labels.index(base))
             for column in self._offered.tolist()
             if (base := describe(labels[column]).extends) in labels
-            and (self._allowed is None or labels.index(base) in self._allowed)
+            and labels.index(base) in self._allowed
         ]
 
     def probabilities(self, logits: Floats) -> Floats:
-        """Apply `only` and the hints to (inputs, labels) scores."""
-        if self._allowed is not None:
+        """Apply `only`, `exclude` and the hints to (inputs, labels) scores."""
+        if len(self._allowed) < len(self._labels):
             allowed = np.full_like(logits, -np.inf)
             allowed[:, self._allowed] = logits[:, self._allowed]
             logits = allowed
@@ -72,42 +77,32 @@ class Policy:
     ) -> list[Detection]:
         """Give each input its answer and its `top` candidates."""
         characters = np.array([sum(map(len, excerpt.lines)) for excerpt in excerpts])
-        transcripts = [excerpt.transcript for excerpt in excerpts]
-        return self.decide_all(probabilities, characters, transcripts, top)
-
-    def decide_all(
-        self,
-        probabilities: Floats,
-        characters: NDArray[np.intp],
-        transcripts: Sequence[bool],
-        top: int,
-    ) -> list[Detection]:
-        """Do the same, given each input's number of characters and whether it is a transcript."""
         winners, best = self._best(probabilities)
-        parts = _parts(best)
-        confidences = parts / PARTS
+        confidences = _rounded(best)
         is_text = self._is_text[winners]
         reasons = (is_text | (confidences < self._threshold)).astype(np.intp)
         reasons[is_text & (confidences > 0.5)] = _NOT_CODE
         reasons[characters < MIN_CHARACTERS] = _TOO_SHORT
         winners[reasons > 0] = -1
-        return build_detections(
-            self._answers[winners].tolist(),
-            confidences.tolist(),
-            _REASONS[reasons].tolist(),
-            transcripts,
-            self._rankings(probabilities, top),
-            self._names,
+        return list(
+            map(
+                Detection,
+                self._answers[winners].tolist(),
+                confidences.tolist(),
+                _REASONS[reasons].tolist(),
+                self._rankings(probabilities, top),
+                [excerpt.transcript for excerpt in excerpts],
+            )
         )
 
-    def _rankings(self, probabilities: Floats, top: int) -> list[bytes]:
+    def _rankings(self, probabilities: Floats, top: int) -> Iterable[tuple[Candidate, ...]]:
         offered = probabilities.take(self._offered, axis=1)
         places = (-offered).argsort(axis=1)[:, :top]
-        packed = np.empty((*places.shape, 2), np.uint16)
-        packed[:, :, 0] = places
-        packed[:, :, 1] = _parts(offered[np.arange(len(places))[:, None], places])
-        rankings: list[bytes] = packed.ravel().view(f"V{4 * places.shape[1]}").tolist()
-        return rankings
+        names = self._answers[self._offered[places]].ravel().tolist()
+        shares = _rounded(offered[np.arange(len(places))[:, None], places]).ravel().tolist()
+        # Calling Candidate runs Python code, which would be a tenth of a line's whole time.
+        candidates = map(tuple.__new__, repeat(Candidate), zip(names, shares, strict=True))
+        return zip(*[candidates] * places.shape[1], strict=True)
 
     def _best(self, probabilities: Floats) -> tuple[NDArray[np.intp], Floats]:
         """Return each input's best answer and the probability that it is right.
@@ -142,7 +137,6 @@ class Policy:
         return sorted(columns)
 
 
-def _parts(probabilities: Floats) -> NDArray[np.float64]:
-    # A sum of probabilities can pass one only by far less than half a part.
-    parts: NDArray[np.float64] = np.rint(probabilities.astype(np.float64) * PARTS)
-    return parts
+def _rounded(probabilities: Floats) -> NDArray[np.float64]:
+    # A sum of probabilities can pass one only by far less than this rounds away.
+    return probabilities.astype(np.float64).round(4)

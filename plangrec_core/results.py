@@ -1,14 +1,10 @@
 """What the detector returns."""
 
-from collections import deque
-from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from itertools import repeat
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
-PARTS = 10_000
-"""Probabilities are given in whole parts of this many."""
+from .languages import TEXT, describe
 
 
 class Reason(StrEnum):
@@ -38,25 +34,8 @@ class Candidate(NamedTuple):
     probability: float
 
 
-class _PackedCandidates:
-    """Builds `candidates` when first asked: most bulk work never asks, and they cost a lot."""
-
-    __slots__ = ("_labels", "_ranking")
-
-    if not TYPE_CHECKING:  # A checker would take every misspelt attribute for a valid one.
-
-        def __getattr__(self, name: str) -> tuple[Candidate, ...]:
-            if name != "candidates":
-                return object.__getattribute__(self, name)
-            labels, numbers = self._labels, iter(memoryview(self._ranking).cast("H"))
-            pairs = [(labels[column], next(numbers) / PARTS) for column in numbers]
-            candidates = tuple(map(tuple.__new__, repeat(Candidate), pairs))
-            object.__setattr__(self, name, candidates)
-            return candidates
-
-
 @dataclass(frozen=True, slots=True)
-class Detection(_PackedCandidates):
+class Detection:
     """The verdict on one input. Exactly one of `language` and `reason` is set."""
 
     language: str | None
@@ -68,42 +47,27 @@ class Detection(_PackedCandidates):
     transcript: bool = False
     """The input is a session at a shell or Python prompt."""
 
+    @property
+    def fence_tag(self) -> str | None:
+        """The tag for a Markdown fence: `text` for what is not code, None if there is no answer."""
+        label = TEXT if self.reason is Reason.NOT_CODE else self.language
+        if label is None:
+            return None
+        language = describe(label)
+        return (self.transcript and language.prompt_tag) or language.fence_tags["github"]
+
     def to_dict(self) -> dict[str, Any]:
         """Return the JSON form that every front end gives."""
         return {
             "language": self.language,
             "confidence": self.confidence,
             "reason": self.reason and self.reason.value,
+            "fence_tag": self.fence_tag,
             "candidates": [
                 {"language": language, "probability": probability}
                 for language, probability in self.candidates
             ],
         }
-
-
-def build_detections(
-    languages: Sequence[str | None],
-    confidences: Iterable[float],
-    reasons: Iterable[Reason | None],
-    transcripts: Iterable[bool],
-    rankings: Iterable[bytes],
-    labels: Sequence[str],
-) -> list[Detection]:
-    """Build results a field at a time, which runs no Python code for each.
-
-    A ranking holds two native 16-bit numbers a candidate: its place in `labels`, and its PARTS.
-    """
-    detections = list(map(object.__new__, repeat(Detection, len(languages))))
-    columns = (languages, confidences, reasons, transcripts, rankings, repeat(labels))
-    for setter, values in zip(_SETTERS, columns, strict=True):
-        deque(map(setter, detections, values), 0)
-    return detections
-
-
-_SETTERS = [
-    getattr(Detection, slot).__set__
-    for slot in ("language", "confidence", "reason", "transcript", "_ranking", "_labels")
-]
 
 
 @dataclass(frozen=True, slots=True)
@@ -125,4 +89,37 @@ class LineDetection:
             "language": self.language,
             "confidence": self.confidence,
             "reason": self.reason and self.reason.value,
+        }
+
+
+class SegmentKind(StrEnum):
+    """What a stretch of a text is. Typed commands are code."""
+
+    PROSE = "prose"
+    CODE = "code"
+    OUTPUT = "output"
+
+
+@dataclass(frozen=True, slots=True)
+class Segment:
+    """A stretch of one kind. Its first and last lines are not blank."""
+
+    start: int
+    """Counted from one."""
+    end: int
+    """Inclusive."""
+    kind: SegmentKind
+    language: str | None
+    """Set for code whose language is sure enough."""
+    confidence: float
+    """The probability of the language or, when there is none, of the kind."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the JSON form that every front end gives."""
+        return {
+            "start": self.start,
+            "end": self.end,
+            "kind": self.kind.value,
+            "language": self.language,
+            "confidence": self.confidence,
         }

@@ -1,4 +1,4 @@
-"""A model bundle: a folder with two ONNX graphs, their weights and bundle.json."""
+"""A model bundle: a folder with ONNX graphs, their weights and bundle.json."""
 
 import json
 from dataclasses import asdict, dataclass, field
@@ -17,6 +17,7 @@ SHIPPED_MODEL = Path(__file__).parents[1] / "models"
 DESCRIPTION_FILE = "bundle.json"
 LINE_MODEL_FILE = "line.onnx"
 META_MODEL_FILE = "meta.onnx"
+SEGMENT_MODEL_FILE = "segments.onnx"
 
 
 @dataclass(frozen=True)

@@ -190,15 +190,19 @@ def token_batches(
 ) -> tuple[Iterator[tuple[NDArray[np.intp], dict[str, NDArray[np.int32]]]], NDArray[np.intp]]:
     """Return the line graph's inputs, in batches of similar length, and each line's token count."""
     encoded = encode(lines)
+    return batches_of(encoded, size), encoded.lengths
+
+
+def batches_of(
+    encoded: EncodedLines, size: int
+) -> Iterator[tuple[NDArray[np.intp], dict[str, NDArray[np.int32]]]]:
+    """Yield the line graph's inputs in batches of similar length, with the lines' numbers."""
     tokens = np.concatenate([encoded.features, _PADDING_TOKEN])
     by_length = encoded.lengths.argsort(kind="stable")
-
-    def inputs(batch: NDArray[np.intp]) -> dict[str, NDArray[np.int32]]:
+    for start in range(0, len(by_length), size):
+        batch = by_length[start : start + size]
         features = tokens.take(encoded.token_grid(batch), axis=0)
-        return {"features": features, "lengths": encoded.lengths[batch].astype(np.int32)}
-
-    batches = (by_length[start : start + size] for start in range(0, len(lines), size))
-    return ((batch, inputs(batch)) for batch in batches), encoded.lengths
+        yield batch, {"features": features, "lengths": encoded.lengths[batch].astype(np.int32)}
 
 
 def _distance_from(marks: NDArray[np.bool_]) -> NDArray[np.int32]:

@@ -1,7 +1,8 @@
-"""The two networks of a bundle, run in batches: lines in, calibrated probabilities out."""
+"""The networks of a bundle, run in batches: lines in, calibrated probabilities out."""
 
 import hashlib
 from collections.abc import Sequence
+from functools import cached_property, partial
 from itertools import chain, count
 from pathlib import Path
 from typing import Any
@@ -10,24 +11,34 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import DeviceError, ModelError
-from .bundle import LINE_MODEL_FILE, META_MODEL_FILE, Bundle
+from ..languages import TEXT, describe
+from ..results import SegmentKind
+from ..text.lines import Excerpt
+from .bundle import LINE_MODEL_FILE, META_MODEL_FILE, SEGMENT_MODEL_FILE, Bundle
 from .components import ENCODERS, EXTRACTORS, META_FEATURES
 from .devices import CPU, CUDA, Device, LineSessions, cpu_session, first_line
-from .meta_features import Floats
+from .meta_features import FLOOR, Floats
+from .ordered_features import Feeds
 
 # Small batches stay in a CPU's cache; a GPU wants few, large ones.
 _CPU_BATCH_LINES = 128
 _GPU_BATCH_LINES = 2048
 _CPU_PASS_LINES = 4096
 _GPU_PASS_LINES = 16384
-_META_BATCH_INPUTS = 512
+# A declaration leaves every other language at most this many nats behind.
+_DECLARED_LEAD = 9.0
 
 
 def index_lines(
     inputs: Sequence[Sequence[str]],
 ) -> tuple[list[str], NDArray[np.intp], NDArray[np.intp]]:
     """Return the distinct lines, each input line's place among them, and each input's size."""
-    return *_distinct(list(chain.from_iterable(inputs))), np.fromiter(map(len, inputs), np.intp)
+    lines, counts = list(chain.from_iterable(inputs)), np.fromiter(map(len, inputs), np.intp)
+    distinct = list(dict.fromkeys(lines))
+    if len(distinct) == len(lines):
+        return lines, np.arange(len(lines)), counts
+    places = dict(zip(distinct, count()))
+    return distinct, np.fromiter(map(places.__getitem__, lines), np.intp, len(lines)), counts
 
 
 def softmax(logits: Floats) -> Floats:
@@ -35,6 +46,15 @@ def softmax(logits: Floats) -> Floats:
     powers: Floats = np.exp(logits - np.maximum.reduce(logits, axis=1, keepdims=True))
     powers /= np.add.reduce(powers, axis=1, keepdims=True)
     return powers
+
+
+def apply_declarations(logits: Floats, excerpts: Sequence[Excerpt], labels: list[str]) -> None:
+    """Put a declared language and its dialects in the lead; the model chooses among those."""
+    for row, excerpt in enumerate(excerpts):
+        if (declared := excerpt.declared) and declared in labels:
+            own = np.array([declared in (label, describe(label).extends) for label in labels])
+            lead = logits[row, own].max() - logits[row, ~own].max(initial=-np.inf)
+            logits[row, own] += max(_DECLARED_LEAD - lead, 0)
 
 
 class Model:
@@ -45,12 +65,14 @@ class Model:
         self.bundle = Bundle.load(folder)
         self.extract = EXTRACTORS[self.bundle.components.extractor]
         self._encode = ENCODERS[self.bundle.components.encoder]
-        self._summarise = META_FEATURES[self.bundle.components.meta_features]
+        self._meta_features = META_FEATURES[self.bundle.components.meta_features]
+        # Most programs never cut a text, so they do not wait for this graph.
+        self._open_segments = partial(cpu_session, folder.absolute() / SEGMENT_MODEL_FILE, threads)
         for name in sorted({LINE_MODEL_FILE, META_MODEL_FILE, *self.bundle.files}):
             self._check(name)
         try:
             self._line = LineSessions(folder.absolute() / LINE_MODEL_FILE, device, threads)
-            # Its input is made on the CPU and is many times larger than the line graph's output.
+            # It is small, and its input is made on the CPU.
             self._meta = cpu_session(folder / META_MODEL_FILE, threads)
         except DeviceError:
             raise
@@ -71,8 +93,8 @@ class Model:
         """How many lines are best judged in one call."""
         return _GPU_PASS_LINES if self._line.gpu else _CPU_PASS_LINES
 
-    def judge_lines(self, lines: Sequence[str]) -> tuple[Floats, NDArray[np.intp]]:
-        """Return the line model's (lines, labels) probabilities and each line's token count."""
+    def judge_lines(self, lines: Sequence[str]) -> tuple[Floats, NDArray[Any]]:
+        """Return the line model's (lines, labels) probabilities and the encoder's facts."""
         if not lines:
             return np.empty((0, len(self.bundle.labels)), np.float32), np.empty(0, np.intp)
         session = self._line.choose(len(lines))
@@ -84,32 +106,51 @@ class Model:
             self._line.give_up_gpu(error)
             return self.judge_lines(lines)
 
-    def judge_inputs(self, inputs: Sequence[Sequence[str]]) -> Floats:
+    def judge_inputs(self, excerpts: Sequence[Excerpt]) -> Floats:
         """Return calibrated (inputs, labels) log-odds for inputs of one or more lines each."""
-        counts = np.fromiter(map(len, inputs), np.intp)
-        return self.judge_joined(list(chain.from_iterable(inputs)), counts)
-
-    def judge_joined(self, lines: list[str], counts: NDArray[np.intp]) -> Floats:
-        """Do the same for inputs laid end to end: input i owns the next `counts[i]` lines."""
-        distinct, rows = _distinct(lines)
-        judged = self.judge_lines(distinct)
+        feeds, counts = self._feeds(excerpts)
         logits = np.empty((len(counts), len(self.bundle.labels)), np.float32)
-        for start in range(0, len(counts), _META_BATCH_INPUTS):
-            inputs = slice(start, start + _META_BATCH_INPUTS)
-            size = sum(counts[inputs].tolist())
-            summaries = self._summarise(*judged, rows[:size], counts[inputs])
-            logits[inputs] = self._meta.run(None, {"summaries": summaries})[0]
-            rows = rows[size:]
-        return self.bundle.calibration.apply(logits, counts)
+        for inputs, feed in feeds:
+            logits[inputs] = self._meta.run(None, feed)[0]
+        logits = self.bundle.calibration.apply(logits, counts)
+        apply_declarations(logits, excerpts, self.bundle.labels)
+        return logits
+
+    def judge_kinds(self, excerpts: Sequence[Excerpt]) -> list[Floats]:
+        """Return each input's (lines, kinds) log-probabilities, in the order of SegmentKind."""
+        if SEGMENT_MODEL_FILE not in self.bundle.files:
+            return [self._kinds_by_line(excerpt.lines) for excerpt in excerpts]
+        scores: dict[int, Floats] = {}
+        for inputs, feed in self._feeds(excerpts)[0]:
+            by_input = self._segments.run(None, feed)[0].swapaxes(0, 1)
+            scores.update(zip(inputs.tolist(), by_input, strict=True))
+        return [scores[number] for number in range(len(excerpts))]
+
+    @cached_property
+    def _segments(self) -> Any:
+        return self._open_segments()
+
+    def _kinds_by_line(self, lines: Sequence[str]) -> Floats:
+        """Make do with the line model, to which prose and output are one."""
+        is_text = [label == TEXT for label in self.bundle.labels]
+        text = self.judge_lines(lines)[0][:, is_text].sum(axis=1)
+        shares = {SegmentKind.PROSE: text, SegmentKind.CODE: 1 - text, SegmentKind.OUTPUT: 0 * text}
+        scores: Floats = np.log(np.column_stack([shares[kind] for kind in SegmentKind]) + FLOOR)
+        return scores
+
+    def _feeds(self, excerpts: Sequence[Excerpt]) -> tuple[Feeds, NDArray[np.intp]]:
+        lines, rows, counts = index_lines([excerpt.lines for excerpt in excerpts])
+        layout = b"".join([excerpt.layout for excerpt in excerpts])
+        return self._meta_features(*self.judge_lines(lines), rows, counts, layout), counts
 
     def _run_lines(
         self, session: Any, lines: Sequence[str], batch_size: int
-    ) -> tuple[Floats, NDArray[np.intp]]:
+    ) -> tuple[Floats, NDArray[Any]]:
         probabilities = np.empty((len(lines), len(self.bundle.labels)), np.float32)
-        batches, lengths = self._encode(lines, batch_size)
+        batches, facts = self._encode(lines, batch_size)
         for batch, feed in batches:
             probabilities[batch] = session.run(None, feed)[0]
-        return probabilities, lengths
+        return probabilities, facts
 
     def _check(self, name: str) -> None:
         try:
@@ -123,12 +164,3 @@ class Model:
             raise ModelError(
                 f"model {self.folder}: {name} is damaged (its checksum does not match)"
             )
-
-
-def _distinct(lines: list[str]) -> tuple[list[str], NDArray[np.intp]]:
-    """Return the distinct lines, and each line's place among them."""
-    distinct = list(dict.fromkeys(lines))
-    if len(distinct) == len(lines):
-        return lines, np.arange(len(lines))
-    places = dict(zip(distinct, count()))
-    return distinct, np.fromiter(map(places.__getitem__, lines), np.intp, len(lines))

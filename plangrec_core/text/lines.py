@@ -27,9 +27,10 @@ class Excerpt(NamedTuple):
     lines: list[str]
     transcript: bool
     """The input is a session at a prompt, and `lines` holds only what was typed."""
-
-
-_new_tuple = tuple.__new__  # Calling Excerpt(...) takes twice as long.
+    layout: bytes = b"\0"
+    """From extractors that keep it: each line's code of `layout.py`."""
+    declared: str | None = None
+    """The language that a parser or the first line settles."""
 
 
 def with_lf_ends(text: str) -> str:
@@ -42,26 +43,39 @@ def split_lines(text: str) -> list[str]:
     return with_lf_ends(text).split("\n")
 
 
+def visible_lines(text: str) -> list[str]:
+    """Return each line of the text's start, without byte-order marks and terminal colours."""
+    text = text[:MAX_CHARACTERS].replace("\ufeff", "")
+    return split_lines(_COLOUR_CODE.sub("", text) if "\x1b" in text else text)
+
+
+def trim(lines: list[str]) -> list[str]:
+    """Take off each line what surrounds its code: blanks, and a column of line numbers."""
+    lines = list(map(str.strip, lines))
+    return _without_line_numbers(lines) if len(lines) > 1 else lines
+
+
 def trimmed_lines(text: str) -> list[str]:
     """Return each line of the text's start, blank ones too, without what surrounds its code."""
-    text = text[:MAX_CHARACTERS].replace("\ufeff", "")
-    if "\x1b" in text:
-        text = _COLOUR_CODE.sub("", text)
-    lines = list(map(str.strip, split_lines(text)))
-    return _without_line_numbers(lines) if len(lines) > 1 else lines
+    return trim(visible_lines(text))
+
+
+def lone_line(text: str) -> str | None:
+    """Return the text if it is one plain line: the commonest input in bulk, and the least work."""
+    line = text[:MAX_CHARACTERS].strip()
+    if not (line and line.isprintable()):
+        return None
+    marked = "$" in line or "@" in line or "~" in line or line[0] in ">I"
+    return None if marked and _PROMPT.match(line) else line
 
 
 def extract(text: str) -> Excerpt:
     """Return a bounded sample of the text's distinct lines, in order."""
-    # One plain line, the commonest input in bulk, needs none of the work below.
-    line = text[:MAX_CHARACTERS].strip()
-    if line and line.isprintable():
-        marked = "$" in line or "@" in line or "~" in line or line[0] in ">I"
-        if not (marked and _PROMPT.match(line)):
-            return _new_tuple(Excerpt, ([line], False))
+    if line := lone_line(text):
+        return Excerpt([line], False)
     lines = list(islice(filter(None, trimmed_lines(text)), MAX_LINES))
-    typed = _typed_lines(lines)
-    distinct = list(dict.fromkeys(typed or lines))
+    typed = typed_lines(lines)
+    distinct = list(dict.fromkeys(typed.values() or lines))
     if (count := len(distinct)) > SAMPLED_LINES:
         distinct = [distinct[index * count // SAMPLED_LINES] for index in range(SAMPLED_LINES)]
     return Excerpt(distinct, bool(typed))
@@ -83,25 +97,28 @@ def _without_line_numbers(lines: list[str]) -> list[str]:
     return bare if counted and in_step and any(bare) else lines
 
 
-def _typed_lines(lines: list[str]) -> list[str]:
-    """Return what was typed if the lines open with a prompt, so that output cannot outvote it."""
+def typed_lines(lines: list[str]) -> dict[int, str]:
+    """Return what was typed, by its place, if the lines open with a prompt.
+
+    A session is judged by those lines alone, so that its output cannot outvote them.
+    """
     for line in lines:
         if opening := _PROMPT.match(line):
             break
         if not line.startswith("#"):
-            return []
+            return {}
     else:
-        return []
-    typed: list[str] = []
+        return {}
+    typed: dict[int, str] = {}
     continued = False
-    for line in lines:
+    for place, line in enumerate(lines):
         match = _PROMPT.match(line)
         if match and match.lastgroup == opening.lastgroup:
-            typed.append(_PLAIN_PROMPTS[str(match.lastgroup)] + line[match.end() :])
+            typed[place] = _PLAIN_PROMPTS[str(match.lastgroup)] + line[match.end() :]
         elif opening["python"] and (match := _PYTHON_CONTINUATION.match(line)):
-            typed.append(line[match.end() :])
+            typed[place] = line[match.end() :]
         elif continued:
-            typed.append(line)
+            typed[place] = line
         else:
             continue
         continued = line.endswith("\\")

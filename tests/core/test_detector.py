@@ -30,7 +30,7 @@ def test_known_kinds_of_mistake(detector, case):
 
 def test_the_result_has_the_documented_form(detector):
     result = detector.detect(PYTHON).to_dict()
-    assert list(result) == ["language", "confidence", "reason", "candidates"]
+    assert list(result) == ["language", "confidence", "reason", "fence_tag", "candidates"]
     assert (result["language"], result["reason"]) == ("python", None)
     shares = [candidate["probability"] for candidate in result["candidates"]]
     assert len(shares) == 5
@@ -38,7 +38,7 @@ def test_the_result_has_the_documented_form(detector):
     assert result["confidence"] == shares[0] > 0.9
 
 
-def test_a_result_is_a_plain_value_before_its_candidates_are_read(detector):
+def test_a_result_is_a_plain_value(detector):
     def fresh():
         return detector.detect_many([GO] * 300)[-1]
 

@@ -11,6 +11,7 @@ from onnx.external_data_helper import set_external_data
 from plangrec_core import ModelError
 from plangrec_core.inference.bundle import LINE_MODEL_FILE, META_MODEL_FILE, Bundle
 from plangrec_core.inference.model import Model, softmax
+from plangrec_core.text.lines import Excerpt
 
 from ..dataset.splits import Dataset
 from .calibration import load_calibration
@@ -75,7 +76,7 @@ def check_against_pytorch(model: Model, stack: Stack, seed: int) -> float:
     expected = softmax(model.bundle.calibration.apply(logits, np.array(list(map(len, inputs)))))
     lines = [lines[0] for lines in inputs]
     gaps = [
-        softmax(model.judge_inputs(inputs)) - expected,
+        softmax(model.judge_inputs([Excerpt(lines, False) for lines in inputs])) - expected,
         model.judge_lines(lines)[0] - stack.judge_lines(lines),
     ]
     differences = np.abs(np.concatenate(gaps)).max(axis=1)

@@ -53,7 +53,7 @@ def test_other_numbers_stay(text):
     ],
 )
 def test_a_transcript_gives_what_was_typed(text, typed):
-    assert extract(text) == (typed, True)
+    assert extract(text)[:2] == (typed, True)
 
 
 @pytest.mark.parametrize("text", ['def f():\n"""\n>>> f()\n"""', "$x = 1;", "$ = jQuery;"])

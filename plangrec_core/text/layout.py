@@ -1,0 +1,134 @@
+"""Lines in order, each with what trimming took from it: indentation, gaps, what encloses it.
+
+Changing anything here changes what trained weights mean, so it needs a new extractor name.
+"""
+
+import re
+from collections.abc import Sequence
+from enum import IntEnum
+from itertools import islice
+from typing import NamedTuple
+
+from .declarations import declared_language
+from .lines import MAX_LINES, SAMPLED_LINES, Excerpt, lone_line, trim, typed_lines, visible_lines
+
+# A layout code is the sum of these that hold.
+DEEPER, SHALLOWER, INDENTED, AFTER_GAP, ENCLOSURE_UNIT = 1, 2, 3, 6, 12
+
+_FIRST_LINES = 8
+_OPENER = re.compile(
+    r"""^(?:/\*|<!--|\(\*|\{-\s|<\#)|\"\"\"|'''|[=(\w] ?`$|<(?i:script|style)\b[^<>]{0,300}>$"""
+    r"""|<<[-~<]? ?['"]?([A-Z][A-Z_]+)\b"""
+)
+_COMMENT_CLOSERS = {"/*": "*/", "<!--": "-->", "(*": "*)", "{-": "-}", "<#": "#>"}
+_OPENING_CHARACTERS = 1000
+
+
+class Enclosure(IntEnum):
+    """What a line begins inside of, by the marks that most languages use."""
+
+    NOTHING = 0
+    COMMENT = 1
+    STRING = 2
+    ELEMENT = 3
+    """A page's `<script>` or `<style>`."""
+
+
+LAYOUT_CODES = ENCLOSURE_UNIT * len(Enclosure)
+
+
+class LaidOut(NamedTuple):
+    """A text's non-blank lines."""
+
+    numbers: list[int]
+    """Counted from one."""
+    lines: list[str]
+    layout: bytes
+    visible: list[str]
+    """Every line, untrimmed."""
+
+    @property
+    def excerpt(self) -> Excerpt:
+        """All of them, as a model takes them."""
+        return Excerpt(self.lines, False, self.layout)
+
+    def source(self, places: slice) -> str:
+        """Return a stretch of them as it was written."""
+        return "\n".join(
+            self.visible[self.numbers[places.start] - 1 : self.numbers[places.stop - 1]]
+        )
+
+
+def lay_out(visible: list[str], most: int) -> LaidOut:
+    """Trim the first `most` non-blank lines. Indenting them all changes nothing."""
+    trimmed = trim(visible)
+    numbers = list(islice((number for number, line in enumerate(trimmed, 1) if line), most))
+    lines = [trimmed[number - 1] for number in numbers]
+    margins = [
+        len(visible[number - 1].rstrip()[: -len(line)].expandtabs(4))
+        for number, line in zip(numbers, lines, strict=True)
+    ]
+    least = min(margins, default=0)
+    codes = _enclosures(lines)
+    for place, margin in enumerate(margins):
+        code = codes[place] * ENCLOSURE_UNIT + INDENTED * (margin > least)
+        if place:
+            before = margins[place - 1]
+            code += DEEPER * (margin > before) + SHALLOWER * (margin < before)
+            code += AFTER_GAP * (numbers[place] > numbers[place - 1] + 1)
+        codes[place] = code
+    return LaidOut(numbers, lines, bytes(codes), visible)
+
+
+def extract_in_order(text: str) -> Excerpt:
+    """Return a bounded sample of the text's distinct lines, with their layout."""
+    if line := lone_line(text):
+        return Excerpt(
+            [line], False, b"\0", declared_language([line]) if line[0] in "{[#<" else None
+        )
+    visible = visible_lines(text)
+    _, lines, layout, _ = lay_out(visible, MAX_LINES)
+    typed = typed_lines(lines)
+    codes: dict[str, int] = {}
+    for place, line in typed.items() or enumerate(lines):
+        codes.setdefault(line, layout[place])
+    sample = list(codes)
+    if (later := len(sample) - _FIRST_LINES) > (room := SAMPLED_LINES - _FIRST_LINES):
+        steps = range(1, room + 1)
+        sample[_FIRST_LINES:] = [sample[_FIRST_LINES - 1 + step * later // room] for step in steps]
+    declared = None if typed else declared_language(visible)
+    return Excerpt(sample, bool(typed), bytes(map(codes.__getitem__, sample)), declared)
+
+
+def _enclosures(lines: Sequence[str]) -> bytearray:
+    """Return each line's Enclosure. An opener that nothing closes encloses nothing."""
+    found = bytearray(len(lines))
+    unclosed: set[str] = set()
+    place = 0
+    while place < len(lines):
+        line = lines[place]
+        place += 1
+        if not (opener := _OPENER.search(line, 0, _OPENING_CHARACTERS)):
+            continue
+        kind, closer = _closing(opener)
+        # Every here-document can have its own word, and each search is through the whole rest.
+        name = "<<" if opener[1] else closer
+        if name in unclosed or closer in line[opener.end() :]:
+            continue
+        end = next((end for end in range(place, len(lines)) if closer in lines[end]), None)
+        if end is None:
+            unclosed.add(name)
+        else:
+            found[place:end] = [kind] * (end - place)
+            found[end] = kind if kind is Enclosure.COMMENT else Enclosure.NOTHING
+            place = end + 1
+    return found
+
+
+def _closing(opener: re.Match[str]) -> tuple[Enclosure, str]:
+    mark = opener[0].strip()
+    if mark in _COMMENT_CLOSERS:
+        return Enclosure.COMMENT, _COMMENT_CLOSERS[mark]
+    if mark.endswith(">"):
+        return Enclosure.ELEMENT, f"</{mark[1:6]}"
+    return Enclosure.STRING, opener[1] or ("`" if mark.endswith("`") else mark)

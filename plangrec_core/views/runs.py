@@ -1,0 +1,38 @@
+"""From a score for each line and state, to the runs of lines that fit those scores best."""
+
+from typing import NamedTuple
+
+from ..inference.meta_features import Floats
+
+
+class Run(NamedTuple):
+    """Consecutive lines in one state."""
+
+    state: int
+    places: slice
+
+
+def best_runs(scores: Floats, change_cost: float) -> list[Run]:
+    """Return the best path through (lines, states) scores, by the Viterbi algorithm."""
+    totals = [0.0] * scores.shape[1]
+    # Each state's best path so far, by its last run.
+    paths: list[_Path] = [_Path(state, 0, None) for state in range(len(totals))]
+    for place, row in enumerate(scores.tolist()):
+        best = max(totals)
+        leader = paths[totals.index(best)]
+        for state, score in enumerate(row):
+            if totals[state] < best - change_cost:
+                totals[state], paths[state] = best - change_cost, _Path(state, place, leader)
+            totals[state] += score
+    runs, end = [], len(scores)
+    path: _Path | None = paths[totals.index(max(totals))]
+    while path:
+        runs.append(Run(path.state, slice(path.start, end)))
+        path, end = path.before, path.start
+    return runs[::-1]
+
+
+class _Path(NamedTuple):
+    state: int
+    start: int
+    before: "_Path | None"
