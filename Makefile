@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip --disable-pip-version-check
 TRAIN := $(BIN)/plangrec-train
 EXTRAS := dev,train,action,discord,stackoverflow,web,ray,peers,deepscc
-NPM_PEERS := @vscode/vscode-languagedetection@1.0.23 highlight.js@11.13.0
+NPM_PEERS := @vscode/vscode-languagedetection@1.0.23 highlight.js@11.13.0 prismjs@1.30.0 shiki@4.8.3
 
 .PHONY: demo test lint benchmark gpu papers-smoke
 
@@ -63,7 +63,7 @@ $(VENV)/dev.stamp: pyproject.toml constraints.txt | $(BIN)/python
 	$(PIP) install --quiet --constraint constraints.txt --editable '.[$(EXTRAS)]'
 	touch $@ $(VENV)/base.stamp
 
-# Two of the detectors that the report compares with come from npm.
+# Two detectors that the report compares with, and the highlighters whose names the table holds.
 $(VENV)/peers.stamp: Makefile | $(BIN)/python
 	npm install --silent --prefix $(VENV) --no-package-lock --ignore-scripts $(NPM_PEERS)
 	touch $@
