@@ -8,9 +8,13 @@ import click
 
 from ..errors import PLangRecError
 from ..text.display import printable
+from .streams import OutputError, guarded_streams
 
 EXIT_FINDINGS = 1
 EXIT_ERROR = 2
+# What a shell reports for a program that SIGINT or SIGPIPE ended.
+EXIT_INTERRUPTED = 130
+EXIT_CLOSED_PIPE = 141
 
 device_option = click.option(
     "--device",
@@ -39,7 +43,23 @@ class Program(click.Group):
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
         try:
-            return super().main(*args, **kwargs)
+            with guarded_streams():
+                return super().main(*args, **kwargs)
+        except OutputError as error:
+            if error.reader_left:  # As after `| head`, which needs no message.
+                sys.exit(EXIT_CLOSED_PIPE)
+            report(str(error), str(self.name))
+            sys.exit(EXIT_ERROR)
         except (PLangRecError, OSError) as error:
             report(str(error), str(self.name))
             sys.exit(self.failure_status)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        # Click would end both with the status that means findings.
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError as error:
+            raise PLangRecError(str(error)) from error
+        except KeyboardInterrupt:
+            click.echo("\nAborted!", err=True)
+            sys.exit(EXIT_INTERRUPTED)
