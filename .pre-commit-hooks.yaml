@@ -8,8 +8,8 @@
 
 - id: fences
   name: plangrec fences
-  description: Names the language of untagged code blocks in Markdown. With --fix, writes the tags.
+  description: Names the language of untagged code blocks in docs. With --fix, writes the tags.
   entry: plangrec fences
   language: python
-  types: [markdown]
+  files: '(?i)\.(md|markdown|mdown|mkd|mdx|qmd|rmd|ipynb)$'
   require_serial: true

@@ -1,23 +1,25 @@
 """A change, scanned for mismatches and for untagged blocks."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
 from plangrec_core import Detector, InputError
-from plangrec_core.fences.tagging import MAX_MARKDOWN_BYTES, Suggestion, find_fences, suggest_tags
-from plangrec_core.files.content import has_ignore_comment, is_markdown
+from plangrec_core.fences.checking import Finding, check_page
+from plangrec_core.fences.habits import Habits, sampled_pages
+from plangrec_core.fences.pages import MAX_NOTEBOOK_BYTES, Page, is_page
 from plangrec_core.files.selection import RULE_FILES
+from plangrec_core.files.settings import nearest_settings
 from plangrec_core.scan import Entry, Report, Rules, Selector, Skip, scan
 from plangrec_core.scan.prepared import expected_languages
-from plangrec_core.text.reading import decode
 
 from .changes import Change
 from .contents import Contents
 from .inputs import Inputs
 
-_READ_LIMIT = MAX_MARKDOWN_BYTES + 1
+_READ_LIMIT = MAX_NOTEBOOK_BYTES + 1
 _SKIPPED_MODES = {"120000": Skip.SYMLINK, "160000": Skip.SUBMODULE}
 
 
@@ -25,7 +27,7 @@ class UntaggedFence(NamedTuple):
     """A block that the change touches, and the tag for it."""
 
     path: str
-    suggestion: Suggestion
+    suggestion: Finding
 
 
 @dataclass(frozen=True)
@@ -61,38 +63,46 @@ def check(change: Change, contents: Contents, inputs: Inputs) -> Outcome:
         )
         for path, blob in files.items()
     ]
-    pages = [e for e in entries if inputs.fences and not e.rules.skip and is_markdown(e)]
+    pages = [e for e in entries if inputs.fences and not e.rules.skip and is_page(e)]
     code = [entry for entry in entries if not isinstance(expected_languages(entry), Skip)]
     wanted = {entry.path: files[entry.path] for entry in code + pages}
     contents.gather(change.head, wanted, _READ_LIMIT)
     detector = Detector("cpu")
     report = scan(entries, detector)
-    return Outcome(change, report, list(_touched_fences(pages, change, contents, detector)))
+    fences = _touched_fences(pages, change, contents, detector, read_rule_file)
+    return Outcome(change, report, list(fences))
 
 
 def _touched_fences(
-    pages: list[Entry], change: Change, contents: Contents, detector: Detector
+    entries: list[Entry],
+    change: Change,
+    contents: Contents,
+    detector: Detector,
+    read_rule_file: Callable[[str], bytes],
 ) -> Iterator[UntaggedFence]:
     old_blobs = {blob.sha for blob in change.before.values()}
-    for page in pages:
-        if change.tree[page.path].sha in old_blobs:
-            continue
-        markdown = _as_markdown(page.read(_READ_LIMIT))
-        suggestions = [] if has_ignore_comment(markdown) else suggest_tags(markdown, detector)
-        old_path = change.renamed_from.get(page.path, page.path)
+    entries = [entry for entry in entries if change.tree[entry.path].sha not in old_blobs]
+    habits = _habits(change, contents) if entries else None
+    for entry in entries:
+        settings = nearest_settings(entry.path, read_rule_file).fences
+        old_path = change.renamed_from.get(entry.path, entry.path)
         old_blob = change.before.get(old_path)
         old_blocks = set()
-        if suggestions and old_blob and old_blob.mode not in _SKIPPED_MODES:
-            old = _as_markdown(contents.read(old_path, old_blob, _READ_LIMIT))
-            old_blocks = {fence.code for fence in find_fences(old) if not fence.info}
-        for suggestion in suggestions:
-            if suggestion.fence.code not in old_blocks:
-                yield UntaggedFence(page.path, suggestion)
+        try:
+            page = Page.from_bytes(entry.read(_READ_LIMIT), entry.path)
+            findings = check_page(page, detector, settings, habits).findings
+        except InputError:
+            continue
+        if findings and old_blob and old_blob.mode not in _SKIPPED_MODES:
+            with suppress(InputError):
+                old = Page.from_bytes(contents.read(old_path, old_blob, _READ_LIMIT), old_path)
+                old_blocks = {(fence.tag, fence.code) for fence in old.blocks().fences}
+        for finding in findings:
+            if (finding.fence.tag, finding.fence.code) not in old_blocks:
+                yield UntaggedFence(entry.path, finding)
 
 
-def _as_markdown(data: bytes) -> str:
-    """Return a page's text, or nothing for one that is binary or past the limit."""
-    try:
-        return decode(data) if len(data) <= MAX_MARKDOWN_BYTES else ""
-    except InputError:
-        return ""
+def _habits(change: Change, contents: Contents) -> Habits:
+    files = {path: blob for path, blob in change.tree.items() if blob.mode not in _SKIPPED_MODES}
+    contents.gather(change.head, {path: files[path] for path in sampled_pages(files)}, _READ_LIMIT)
+    return Habits.of_repository(files, lambda path, limit: contents.read(path, files[path], limit))

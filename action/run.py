@@ -56,7 +56,9 @@ def _annotate(outcome: Outcome, level: str) -> None:
     print(outcome.change.description)
     print(as_annotations(outcome.report, level))
     for path, found in outcome.fences:
-        message = f"This block looks like {found.tag} ({percent(found.confidence)}). Tag it so."
+        message = (
+            f"This block looks like {found.tag} ({percent(found.confidence or 0)}). Tag it so."
+        )
         line = str(found.fence.line)
         print(annotation("notice", message, file=path, line=line, title="Untagged code block"))
 

@@ -49,7 +49,7 @@ def _lines(outcome: Outcome, repository_url: str) -> Iterator[str]:
         blocks = counted(len(outcome.fences), "untagged code block", "untagged code blocks")
         yield from ("", f"### {blocks}", "")
     for path, found in outcome.fences:
-        advice = f"tag it `{found.tag}` ({percent(found.confidence)})"
+        advice = f"tag it `{found.tag}` ({percent(found.confidence or 0)})"
         yield f"- {link(path, found.fence.line)}: {advice}"
     if report.identified:
         yield from ("", "### Files without an extension", "")

@@ -1,5 +1,8 @@
 import difflib
+import json
+import os
 import subprocess
+import sys
 import textwrap
 from pathlib import Path
 
@@ -7,7 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from plangrec_apps.cli.diffs import unified_diff
+from plangrec_core.fences.diffs import unified_diff
 from tests.samples import GO, PYTHON, SAVED_AS
 
 
@@ -58,15 +61,6 @@ def test_the_diff_is_the_usual_one(changed):
     assert sorted(unified_diff(before, after, "a.md")) == expected
 
 
-def test_a_likely_tag_is_suggested_but_not_written(plangrec):
-    original = "```\nconst items = await load();\nconsole.log(items.length);\n```\n"
-    Path("a.md").write_text(original)
-    result = plangrec("fences", "--fix", "a.md")
-    assert result.exit_code == 1
-    assert "looks like javascript" in result.stdout
-    assert Path("a.md").read_text() == original
-
-
 def test_bad_files_do_not_stop_the_rest(plangrec):
     Path("binary.md").write_bytes(b"\0\1\2")
     Path("huge.md").write_bytes(b"a" * 10_000_001)
@@ -76,3 +70,91 @@ def test_bad_files_do_not_stop_the_rest(plangrec):
     for cause in ("gone.md: No such file", "binary.md: binary", "huge.md: larger than"):
         assert cause in result.stderr
     assert Path("good.md").read_text("utf-8") == page("go", "python")
+
+
+def test_what_is_left_alone_is_counted_and_fails_no_run(plangrec):
+    Path("a.md").write_text(page(), "utf-8")
+    assert "2 written; 1 left alone" in plangrec("fences", "--fix", "a.md").stderr
+    assert plangrec("fences", "a.md").exit_code == 0
+    assert plangrec("fences", "--fallback", "text", "a.md").exit_code == 1
+
+
+def test_a_folder_walk_reads_every_kind_of_page(plangrec):
+    for name in ("a.mdx", "b.qmd", "c.Rmd", "d.txt"):
+        Path(name).write_text(f"```\n{GO}```\n")
+    cell = {"cell_type": "markdown", "source": f"```\n{GO}```\n"}
+    Path("e.ipynb").write_text(json.dumps({"cells": [cell]}))
+    found = json.loads(plangrec("fences", "--format", "json", ".").stdout)["findings"]
+    assert [finding["path"] for finding in found] == ["a.mdx", "b.qmd", "c.Rmd", "e.ipynb"]
+
+
+def test_a_broken_page_is_explained_and_left_as_it_is(plangrec):
+    text = f"- Run:\n  ```sh\nls\n  ```\n\n```go\n{GO}```\n"
+    Path("a.md").write_text(text)
+    result = plangrec("fences", "--fix", "--fallback", "text", "a.md")
+    assert (result.exit_code, result.stdout, Path("a.md").read_text()) == (0, "", text)
+    assert "a.md:4: this block runs past the opening fence on line 6" in result.stderr
+
+
+def test_standard_input(plangrec):
+    assert plangrec("fences", "-", stdin=page()).stdout.startswith("-:3: untagged")
+    fixed = plangrec("fences", "--fix", "-", stdin=SAVED_AS["utf-16-le"](page()))
+    assert fixed.stdout_bytes == SAVED_AS["utf-16-le"](page("go", "python"))
+    deep = textwrap.indent(f"```\n{GO}```\n", " " * 4)
+    result = plangrec("fences", "--stdin-name", "a.mdx", "-", stdin=deep)
+    assert result.stdout.startswith("a.mdx:1: untagged")
+
+
+def test_options_win_over_settings(plangrec):
+    Path(".plangrec.toml").write_text(
+        '[fences]\nformat = "json"\ncheck-tags = true\nfallback = "x"'
+    )
+    Path("a.md").write_text(page(), "utf-8")
+    found = json.loads(plangrec("fences", ".").stdout)["findings"]
+    assert [(finding["old_tag"], finding["tag"]) for finding in found[2:]] == [
+        (None, "x"),
+        ("ruby", "go"),
+    ]
+    result = plangrec("fences", "--format=github", "--no-check-tags", "--fallback=y", ".")
+    assert result.stdout.splitlines()[2].startswith("::warning file=a.md,line=")
+    assert result.stdout.splitlines()[-1].endswith("takes the fallback y.")
+
+
+def test_sarif(plangrec):
+    Path("a b.md").write_text(page(), "utf-8")
+    log = json.loads(plangrec("fences", "--format", "sarif", "--check-tags", ".").stdout)
+    results = log["runs"][0]["results"]
+    assert [result["ruleId"] for result in results] == ["untagged", "untagged", "wrong-tag"]
+    place = {"artifactLocation": {"uri": "a%20b.md"}, "region": {"startLine": 3}}
+    assert results[0]["locations"] == [{"physicalLocation": place}]
+
+
+def test_a_file_and_its_link_are_written_once(plangrec):
+    Path("a.md").write_text(page(), "utf-8")
+    Path("b.md").symlink_to("a.md")
+    assert plangrec("fences", "--fix", "a.md", "b.md").exit_code == 0
+    assert Path("a.md").read_text("utf-8") == page("go", "python")
+
+
+def test_nothing_is_written_that_could_not_be_reported(tmp_path):
+    (tmp_path / "a.md").write_text(page(), "utf-8")
+    reader, writer = os.pipe()
+    os.close(reader)
+    program = "from plangrec_apps.cli.main import main; main()"
+    command = [sys.executable, "-c", program, "fences", "--fix", tmp_path]
+    result = subprocess.run(command, stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert result.returncode != 0
+    assert b"Traceback" not in result.stderr
+    assert (tmp_path / "a.md").read_text("utf-8") == page()
+
+
+def test_the_repositorys_spelling_holds_however_a_page_is_named(plangrec):
+    Path("docs").mkdir()
+    Path("docs/a.md").write_text(f"```\n{PYTHON}```\n")
+    Path("README.md").write_text("```py\npass\n```\n")
+    assert "looks like py " in plangrec("fences", ".").stdout
+    subprocess.run("git init -q && git add .", shell=True, check=True)
+    Path("untracked.md").write_text("```python\npass\n```\n" * 2)
+    (output,) = {plangrec("fences", path).stdout for path in (".", "docs", "docs/a.md")}
+    assert "looks like py " in output

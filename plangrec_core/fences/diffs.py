@@ -3,9 +3,22 @@
 difflib searches for moved lines, which takes a minute on a page with thousands of blocks.
 """
 
+import io
 from collections.abc import Iterator, Sequence
 
+from ..text.display import printable
+from .pages import Page
+
 _CONTEXT_LINES = 3
+
+
+def patch_lines(before: Page, after: Page) -> Iterator[str]:
+    """Yield a patch for `git apply -p0`. Encode it with `surrogateescape` to keep every byte."""
+    name = printable(before.name)
+    # Without a tab after it, `patch` ends a name at its first blank.
+    name += "\t" if " " in name else ""
+    for line in unified_diff(_lines(before), _lines(after), name):
+        yield line if line.endswith("\n") else line + "\n\\ No newline at end of file\n"
 
 
 def unified_diff(before: Sequence[str], after: Sequence[str], name: str) -> Iterator[str]:
@@ -25,3 +38,9 @@ def unified_diff(before: Sequence[str], after: Sequence[str], name: str) -> Iter
         for index in hunk:
             old, new = before[index], after[index]
             yield from [f" {old}"] if old == new else [f"-{old}", f"+{new}"]
+
+
+def _lines(page: Page) -> list[str]:
+    """Split as patching tools do, after LF alone. They cannot read UTF-16, so that is recoded."""
+    text = page.text if page.codec == "utf-8" else page.encode().decode("utf-16", "replace")
+    return io.StringIO(text, newline="\n").readlines()

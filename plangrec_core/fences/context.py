@@ -1,0 +1,169 @@
+"""Naming untagged blocks as a maintainer would: by their code, and by what surrounds them.
+
+Each label's score is a weighted sum of a few kinds of evidence. The weights are shared by all
+languages; `plangrec-train fence-context` fits them and the threshold.
+"""
+
+import json
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..detector import Detector
+from ..languages import OTHER, TEXT, by_name, by_path, describe
+from ..results import Detection
+from .finding import Fence
+
+WEIGHTS_FILE = Path(__file__).with_name("weights.json")
+CLEAR = 0.99
+"""From this probability on, a block's code decides by itself."""
+
+Scores = NDArray[np.float64]
+"""A row for each block, and a column for each of the bundle's labels."""
+
+_WORD = re.compile(r"[\w+#][\w+#./-]*(?<![.-])")
+_OUTPUT_WORDS = re.compile(
+    r"\b(?:outputs?|prints?|results?|errors?|logs?|messages?|displays?|produces?|gives?|yields?"
+    r"|(?:should|will|you'll) (?:see|get)|structure|layout|tree|warnings?|shows?)\b",
+    re.IGNORECASE,
+)
+_COMMAND_WORDS = re.compile(
+    r"\b(?:run|running|install\w*|commands?|execute|terminal|build|clone|start|launch)\b",
+    re.IGNORECASE,
+)
+_RARE_SHARE = 0.02
+# Half of the step to which a detection is rounded.
+_LEAST_PROBABILITY = 0.00005
+
+
+@dataclass(frozen=True)
+class Weights:
+    """How much each kind of evidence counts, and the confidence from which a tag is written."""
+
+    evidence: Mapping[str, float]
+    threshold: float
+
+
+@cache
+def shipped_weights() -> Weights:
+    """Return the weights that were fitted for the shipped model."""
+    return Weights(**json.loads(WEIGHTS_FILE.read_bytes()))
+
+
+class Guess(NamedTuple):
+    """A block's likeliest label."""
+
+    label: str
+    confidence: float
+    session: bool
+    """The block is a session at a prompt."""
+
+
+class PageEvidence:
+    """All that is known of one page's untagged blocks.
+
+    Args:
+        untagged: the blocks to name.
+        tags: the tags of the page's other blocks.
+        files: how many files the repository has in each language.
+    """
+
+    def __init__(
+        self,
+        untagged: Sequence[Fence],
+        tags: Sequence[str],
+        files: Mapping[str, int],
+        detector: Detector,
+    ) -> None:
+        self.labels = detector.bundle.labels
+        self._columns = {label: column for column, label in enumerate(self.labels)}
+        found = detector.detect_many((fence.code for fence in untagged), top=len(self.labels))
+        self._sessions = [detection.transcript for detection in found]
+        self._alone = np.array([self._probabilities(detection) for detection in found])
+        self._tags = self._marks([row.id for tag in tags if (row := by_name(tag))])
+        self._files = np.array([files.get(label, 0) for label in self.labels], float)
+        leads = [f"{fence.lead} {fence.info}" for fence in untagged]
+        self._named = np.array([self._marks(list(_named_languages(lead))) > 0 for lead in leads])
+        self._output_words = np.array([[bool(_OUTPUT_WORDS.search(lead))] for lead in leads])
+        self._command_words = np.array([[bool(_COMMAND_WORDS.search(lead))] for lead in leads])
+
+    def kinds(self, written: Mapping[int, str]) -> Iterator[tuple[str, Scores]]:
+        """Yield each kind of evidence, given the labels already written on some of the blocks."""
+        text, shell = self._marks([TEXT]), self._marks(["shell"])
+        yield "code", np.log(self._alone)
+        yield "text", text
+        yield "shell", shell
+        yield "unknown_language", self._marks([OTHER])
+        yield "repository_files", _rarity(self._files)
+        yield "named_before", self._named.astype(float)
+        yield "output_words", self._output_words * text
+        yield "command_words", self._command_words * shell
+        blocks = self._alone.copy()
+        for index, label in written.items():
+            blocks[index] = self._marks([label])
+        yield "other_blocks", _rarity(self._tags + blocks.sum(axis=0) - blocks)
+
+    def guesses(self, weights: Weights, threshold: float) -> list[Guess]:
+        """Name each block. A tag that is written is evidence for the others on the next run, so
+        this goes on until that run would find nothing more."""
+        settled: dict[int, Guess] = {}
+        while True:
+            written = {index: guess.label for index, guess in settled.items()}
+            guesses = self._best(self._weigh(weights, written))
+            sure = {i: guess for i, guess in enumerate(guesses) if guess.confidence >= threshold}
+            if sure.keys() <= settled.keys():
+                return [settled.get(index, guess) for index, guess in enumerate(guesses)]
+            settled = sure | settled
+
+    def _weigh(self, weights: Weights, written: Mapping[int, str]) -> Scores:
+        scores = np.zeros_like(self._alone)
+        for kind, values in self.kinds(written):
+            scores += weights.evidence[kind] * values
+        odds = np.exp(scores - scores.max(axis=1, keepdims=True))
+        clear = self._alone.max(axis=1, keepdims=True) >= CLEAR
+        return np.where(clear, self._alone, odds / odds.sum(axis=1, keepdims=True))
+
+    def _best(self, probabilities: Scores) -> list[Guess]:
+        for superset, label in enumerate(self.labels):
+            # Code that could be C or C++ is well served by whichever is likelier.
+            if (base := self._columns.get(describe(label).extends or "")) is not None:
+                pair = probabilities[:, [base, superset]]
+                winner = pair.argmax(axis=1)[:, None] == [0, 1]
+                probabilities[:, [base, superset]] = winner * pair.sum(axis=1, keepdims=True)
+        probabilities *= 1 - self._marks([OTHER])
+        return [
+            Guess(self.labels[row.argmax()], min(round(float(row.max()), 4), 1.0), session)
+            for row, session in zip(probabilities, self._sessions, strict=True)
+        ]
+
+    def _probabilities(self, detection: Detection) -> Scores:
+        known = dict(detection.candidates)
+        known[OTHER] = 1 - sum(known.values())
+        return np.maximum([known.get(label, 0.0) for label in self.labels], _LEAST_PROBABILITY)
+
+    def _marks(self, labels: Sequence[str]) -> Scores:
+        """Count labels into one row; those that the bundle lacks count for nothing."""
+        columns = [self._columns[label] for label in labels if label in self._columns]
+        return np.bincount(np.array(columns, int), minlength=len(self.labels)).astype(float)
+
+
+def _rarity(counts: Scores) -> Scores:
+    """Turn counts into the logarithms of their shares; zero for a label that is absent."""
+    shares = np.maximum(counts, 0) / (counts.sum(axis=-1, keepdims=True) + 1)
+    return np.asarray(np.log1p(shares / _RARE_SHARE))
+
+
+def _named_languages(lead: str) -> Iterator[str]:
+    """Yield the languages that words name, as `Python` and `config.yml` do."""
+    for word in _WORD.findall(lead):
+        yield from (language.id for language in by_path(word))
+        # `go`, `make` and `c` are more often something else.
+        language = by_name(word)
+        if language and (word == language.name or len(word) > len("make") or word.isupper()):
+            yield language.id

@@ -1,0 +1,52 @@
+"""Tags that a block's code clearly contradicts, and tags that are misspelt."""
+
+from collections.abc import Iterator, Sequence
+
+from ..detector import Detector
+from ..languages import TEXT, Language, by_name, describe, family_of
+from ..results import Detection
+from ..text.fence_tags import by_misspelt_tag
+from .context import CLEAR, Guess
+from .finding import Fence
+
+_RULED_OUT = 0.001
+_POSSIBLE = 0.05
+_FEWEST_LINES = 3
+
+
+def wrong_tags(fences: Sequence[Fence], detector: Detector) -> Iterator[tuple[Fence, Guess]]:
+    """Yield the fences whose tags are wrong, each with what it holds."""
+    claims = [
+        (fence, claimed)
+        for fence in fences
+        # A tag in braces, such as Quarto's `{r}`, says how to run the block.
+        if fence.tag and fence.info.startswith(fence.tag)
+        if (claimed := by_name(fence.tag) or by_misspelt_tag(fence.tag))
+        if claimed.id in detector.languages
+    ]
+    top = len(detector.languages)
+    detections = detector.detect_many((fence.code for fence, _ in claims), top=top)
+    for (fence, claimed), found in zip(claims, detections, strict=True):
+        share = sum(p for label, p in found.candidates if _are_kin(claimed, describe(label)))
+        if found.language and share <= _RULED_OUT and _contradicts(fence, claimed, found):
+            yield fence, Guess(found.language, found.confidence, found.transcript)
+        elif not by_name(fence.tag) and share >= _POSSIBLE:
+            yield fence, Guess(claimed.id, min(round(share, 4), 1.0), found.transcript)
+
+
+def _contradicts(fence: Fence, claimed: Language, found: Detection) -> bool:
+    lines = sum(bool(line.strip()) for line in fence.code.split("\n"))
+    return (
+        found.confidence >= CLEAR
+        and lines >= _FEWEST_LINES
+        and not (claimed.prose or claimed.id == "diff")  # Each can hold anything.
+        and found.language not in (TEXT, *claimed.embeds)
+    )
+
+
+def _are_kin(one: Language, other: Language) -> bool:
+    return (
+        family_of(one.id) == family_of(other.id)
+        or other.id in (one.extends, *one.accepts)
+        or one.id == other.extends
+    )

@@ -1,0 +1,143 @@
+import json
+import re
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from plangrec_core import InputError
+from plangrec_core.fences.checking import Fault, check_page, tag_markdown
+from plangrec_core.fences.pages import Page
+from plangrec_core.files.settings import FenceSettings
+from tests.samples import CONSOLE, GO, LOG, PYCON, PYTHON, SAVED_AS
+
+CASES = list(map(json.loads, Path(__file__).with_name("pages.jsonl").read_text().splitlines()))
+PIECES = ["```", "````", "~~~", "``` ", "> ```", "- ```", "  ```", "```py", "> a", "é", "", "\f"]
+PIECES += ["!!! note", "    ```", "<Tab>", "```{1}", "{/*", "\t```"]
+# Nothing reaches a confidence of one, so every block takes the fallback.
+ALL = FenceSettings(min_confidence=1, fallback="TAG")
+
+
+def fenced(code, tag=""):
+    return f"```{tag}\n{code.rstrip()}\n```\n\n"
+
+
+def tags(detector, markdown, **options):
+    return [f.tag for f in check_page(Page(markdown), detector, FenceSettings(**options)).findings]
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
+def test_pages_as_they_are_written(case, detector):
+    text = case["text"]
+    tagged = tag_markdown(text, check_tags=True, name=case["name"], detector=detector)
+    if case["expected"].startswith("python"):
+        assert tagged.count("```python") == text.count("```") // 2
+        assert re.sub("```python ?", "```", tagged) == re.sub("```(json|pyhton| )", "```", text)
+    else:
+        assert tagged == text
+
+
+@given(
+    st.lists(st.sampled_from(PIECES), max_size=12),
+    st.sampled_from(list(SAVED_AS)),
+    st.sampled_from(["a.md", "a.mdx"]),
+)
+def test_fixing_tags_every_fence_and_changes_nothing_else(detector, pieces, form, name):
+    original = SAVED_AS[form]("\n".join(pieces))
+    page = Page.from_bytes(original, name)
+    edited = check_page(page, detector, ALL).fixed().encode()
+    before, after = page.blocks().fences, Page.from_bytes(edited, name).blocks().fences
+    assert [(f.tag, f.code) for f in after] == [(f.tag or "TAG", f.code) for f in before]
+    for added in ("TAG {", "{"), ("TAG", ""):
+        edited = edited.replace(*(text.encode(form if "16" in form else "ascii") for text in added))
+    assert edited == original
+
+
+@given(
+    st.lists(st.sampled_from([*PIECES, '"\\😀', "source"]), max_size=10),
+    st.booleans(),
+    st.sampled_from([None, 1]),
+    st.booleans(),
+)
+def test_a_notebooks_cells_are_tagged_as_pages_are(detector, pieces, as_list, indent, escaped):
+    def notebook(markdown):
+        source = markdown.splitlines(keepends=True) if as_list else markdown
+        cells = [
+            {"cell_type": "code", "source": fenced("a")},
+            {"source": source, "cell_type": "markdown"},
+        ]
+        return json.dumps({"cells": cells}, indent=indent, ensure_ascii=escaped)
+
+    markdown = "\n".join(piece for piece in pieces if piece != "\f")
+    fixed = check_page(Page(notebook(markdown), "a.ipynb"), detector, ALL).fixed()
+    assert fixed.text == notebook(check_page(Page(markdown), detector, ALL).fixed().text)
+
+
+def test_a_notebooks_findings_have_the_files_line_numbers(detector):
+    (case,) = [case for case in CASES if case["name"].endswith(".ipynb")]
+    escaped = case["text"].replace("`", "\\u0060")
+    checked = check_page(Page(escaped, "NB.IPYNB"), detector)
+    line = checked.fixed().text.splitlines()[checked.findings[0].fence.line - 1]
+    assert json.loads(line.rstrip(",")) == "```python\n"
+
+
+@pytest.mark.parametrize("text", ["", "[]", '{"cells": [1]}', '{"cells": "', "[" * 5000])
+def test_what_is_no_notebook_is_not_passed_in_silence(detector, text):
+    assert "not read" in check_page(Page(text, "a.ipynb"), detector).problems[0].message
+
+
+@pytest.mark.parametrize(
+    ("code", "tag"), [(GO, "go"), (LOG, "text"), (CONSOLE, "console"), (PYCON, "pycon")]
+)
+def test_tags(detector, code, tag):
+    assert tags(detector, fenced(code)) == [tag]
+
+
+def test_the_fallback_takes_only_what_is_uncertain(detector):
+    markdown = fenced(GO) + fenced("a = b + c1") + "```\n```\n"
+    assert check_page(Page(markdown), detector).left_alone == 2
+    assert tags(detector, markdown, fallback="text") == ["go", "text", "text"]
+    assert len(tags(detector, markdown, min_confidence=0.01)) == 2
+
+
+SNIPPETS = ["x = 1", "print(x)", "make all", "a: b", "foo(bar);", "done", "let a = b", GO, CONSOLE]
+
+
+@settings(max_examples=40)
+@given(st.lists(st.sampled_from(SNIPPETS), max_size=10), st.floats(0.3, 0.99))
+def test_a_second_run_finds_nothing(detector, blocks, confidence):
+    options = {"min_confidence": confidence, "check_tags": True}
+    tagged = tag_markdown("".join(map(fenced, blocks)), detector=detector, **options)
+    assert tags(detector, tagged, **options) == []
+
+
+def test_wrong_and_misspelt_tags_are_found_only_on_request(detector):
+    markdown = fenced(PYTHON, 'json title="a"') + fenced(PYTHON, " pyhton")
+    assert tags(detector, markdown) == []
+    checked = check_page(Page(markdown), detector, FenceSettings(check_tags=True))
+    assert [found.fault for found in checked.findings] == [Fault.WRONG_TAG, Fault.MISSPELT_TAG]
+    assert checked.fixed().text == fenced(PYTHON, 'python title="a"') + fenced(PYTHON, " python")
+
+
+@pytest.mark.parametrize(
+    ("code", "tag"),
+    [
+        *[
+            (PYTHON, tag)
+            for tag in ["text", "markdown", "starlark", "made-up", "{r}", "py", "diff"]
+        ],
+        (LOG, "json"),
+        ('{\n  "name": "shop",\n  "private": true,\n  "files": ["dist"]\n}', "js"),
+        ('{\n  "name": "shop",\n  "private": true,\n  "files": ["dist"]\n}', "yaml"),
+        ("#include <stdio.h>\nint main(void) {\n  puts(0);\n}", "cpp"),
+    ],
+)
+def test_tags_that_are_let_be(detector, code, tag):
+    assert tags(detector, fenced(code, tag), check_tags=True) == []
+
+
+@pytest.mark.parametrize("options", [{"fallback": "a\nb"}, {"min_confidence": float("nan")}])
+def test_wrong_options_are_refused(options):
+    with pytest.raises(InputError):
+        tag_markdown("", **options)
