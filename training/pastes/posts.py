@@ -4,7 +4,7 @@ import gzip
 import json
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from plangrec_core import InputError
 
@@ -32,11 +32,7 @@ class Post(NamedTuple):
     source: str
     tags: tuple[str, ...]
     parts: tuple[Part, ...]
-
-    @property
-    def split(self) -> Split:
-        """The split that a hash of its source puts it in."""
-        return "train" if _TRAINING_ONLY in self.collection else split_of(self.source)
+    split: Split
 
     @property
     def blocks(self) -> list[Part]:
@@ -56,9 +52,13 @@ def read_posts(folder: Path) -> Iterator[Post]:
     for path in paths:
         try:
             with gzip.open(path, "rt", encoding="utf-8-sig") as stream:
-                for row in map(json.loads, filter(str.strip, stream)):
-                    parts = (Part(p["text"], p["kind"] == "block", p["tag"]) for p in row["parts"])
-                    name = path.name.partition(".")[0]
-                    yield Post(name, row["source"], tuple(row["tags"]), tuple(parts))
+                name = path.name.partition(".")[0]
+                yield from (_post(name, json.loads(line)) for line in stream if line.strip())
         except (ValueError, KeyError, TypeError, EOFError, gzip.BadGzipFile) as error:
             raise InputError(f"{path}: needs gzipped JSON Lines of source, tags, parts") from error
+
+
+def _post(collection: str, row: dict[str, Any]) -> Post:
+    parts = tuple(Part(part["text"], part["kind"] == "block", part["tag"]) for part in row["parts"])
+    split = "train" if _TRAINING_ONLY in collection else split_of(row["source"])
+    return Post(collection, row["source"], tuple(row["tags"]), parts, split)
