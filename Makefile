@@ -28,6 +28,7 @@ lint: $(VENV)/dev.stamp
 	$(BIN)/lint-imports
 
 benchmark: $(VENV)/base.stamp
+	$(PIP) install --quiet --constraint constraints.txt psutil
 	$(TRAIN) benchmark
 
 # Trains the papers' three models at toy size on generated code. It proves the path, not the models.
