@@ -1,12 +1,12 @@
 """`plangrec serve`."""
 
-from importlib.util import find_spec
 from pathlib import Path
 
 import click
 
-from plangrec_core import Detector, PLangRecError
+from plangrec_core import Detector
 from plangrec_core.frontends.commands import device_option, model_option, report
+from plangrec_core.frontends.extras import require_extra
 from plangrec_core.inference.devices import Device
 
 
@@ -29,8 +29,7 @@ from plangrec_core.inference.devices import Device
 @model_option
 def serve(host: str, port: int, device: Device, model: Path | None) -> None:
     """Run the web page and the HTTP API."""
-    if find_spec("aiohttp") is None:
-        raise PLangRecError('serve needs the web extra: pip install ".[web]"')
+    require_extra("web", "aiohttp")
     if not host:
         # An unset shell variable must not open the server to every interface.
         raise click.BadParameter("must not be empty", param_hint="--host")

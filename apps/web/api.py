@@ -1,14 +1,18 @@
 """The API's handlers."""
 
+import asyncio
+import json
+from typing import Any
+
 from aiohttp import web
 
-from plangrec_core.batching import BatchingDetector
-from plangrec_core.fences.tagging import fence_tag
+from plangrec_core.batching import BatchingDetector, is_small
 from plangrec_core.languages import describe
 
 from . import limits
 from .errors import RequestError
-from .query import parse_query, read_body
+from .query import Query, parse_query
+from .uploads import Uploads
 
 ORIGINAL_KEYS = {
     "Assembly": "assembly",
@@ -35,7 +39,7 @@ ORIGINAL_KEYS = {
 }
 """The original API's response keys, in its order. They are a wire format and never change."""
 
-LANGUAGE_FIELDS = ("id", "name", "extensions", "aliases", "extends")
+LANGUAGE_FIELDS = ("id", "name", "extensions", "aliases", "extends", "highlighters")
 
 
 class Api:
@@ -45,23 +49,17 @@ class Api:
         self._queue = queue
         self._labels = sorted(queue.detector.languages)
         self._original_labels = [id_ for id_ in ORIGINAL_KEYS.values() if id_ in self._labels]
-        self._arriving_bytes = limits.Budget(limits.MAX_ARRIVING_BYTES)
+        self._uploads = Uploads()
         self._waiting_lines = limits.Budget(limits.MAX_WAITING_LINE_RESULTS)
 
     async def detect(self, request: web.Request) -> web.Response:
         """Judge one text or a batch."""
-        query = parse_query(await read_body(request, self._arriving_bytes))
-        with self._waiting_lines.hold(query.line_results):
-            found = await self._queue.detect_many(query.texts, query.hints, query.only, query.top)
-            results = [detection.to_dict() for detection in found]
-            if query.lines:
-                by_line = await self._queue.detect_lines(query.texts, query.hints, query.only)
-                for result, lines in zip(results, by_line, strict=True):
-                    result["lines"] = [line.to_dict() for line in lines]
-        if query.fence_tag:
-            for result, detection in zip(results, found, strict=True):
-                result["fence_tag"] = fence_tag(detection)
-        return web.json_response({"results": results} if query.is_batch else results[0])
+        query = parse_query(await self._uploads.read(request))
+        # Small requests have a queue of their own, whose bounds are enough for them.
+        with self._waiting_lines.hold(0 if is_small(query.texts) else query.line_results):
+            results = await self._encoded_results(query)
+        text = f'{{"results": [{", ".join(results)}]}}' if query.is_batch else results[0]
+        return web.json_response(text=text)
 
     async def predict(self, request: web.Request) -> web.Response:
         """Answer as the original PLangRec API does."""
@@ -87,3 +85,19 @@ class Api:
     async def health(self, _: web.Request) -> web.Response:
         """Say that the server is up, which it only is once the model has loaded."""
         return web.json_response({"status": "ok"})
+
+    async def _encoded_results(self, query: Query) -> list[str]:
+        queue, asked = self._queue, (query.texts, query.hints, query.only)
+        views: dict[str, list[list[Any]]] = {}
+        if query.segments:  # First, because it alone can refuse a text.
+            views["segments"] = await queue.segment_many(*asked, query.exclude)
+        found = await queue.detect_many(*asked, query.top, query.exclude)
+        if query.lines:
+            views["lines"] = await queue.detect_lines(*asked, query.exclude)
+        encoded = []
+        for index, detection in enumerate(found):
+            if index:
+                await asyncio.sleep(0)  # Encoding a batch in one go would hold up every client.
+            parts = {name: [part.to_dict() for part in view[index]] for name, view in views.items()}
+            encoded.append(json.dumps(detection.to_dict() | parts))
+        return encoded

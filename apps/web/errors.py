@@ -3,7 +3,7 @@
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from plangrec_core import PLangRecError, UnknownLanguageError
+from plangrec_core import InputError, PLangRecError, UnknownLanguageError
 from plangrec_core.errors import OverloadedError
 
 ANY_ORIGIN = {"Access-Control-Allow-Origin": "*"}
@@ -35,6 +35,8 @@ async def json_errors(request: web.Request, handler: Handler) -> web.StreamRespo
         return error_response(error.status, str(error))
     except UnknownLanguageError as error:
         return error_response(400, str(error))
+    except InputError as error:
+        return error_response(413, str(error))
     except OverloadedError as error:
         return error_response(503, str(error), {"Retry-After": "1"})
     except web.HTTPMethodNotAllowed as error:

@@ -8,8 +8,8 @@ from plangrec_core.errors import OverloadedError
 MAX_BODY_BYTES = 4_000_000
 MAX_URL_BYTES = 256_000
 MAX_TEXTS = 1000
-MAX_IDS = 100
-"""In `hints`, and in `only`."""
+MAX_IDS = 1000
+"""In each of `hints`, `only` and `exclude`."""
 MAX_LINE_RESULTS = 10_000
 BODY_SECONDS = 30
 

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from importlib.metadata import version
 from typing import Any
 
-from plangrec_core import Reason
+from plangrec_core import Reason, SegmentKind
 from plangrec_core.detector import DEFAULT_TOP
-from plangrec_core.text.lines import MAX_LINES
+from plangrec_core.text.lines import MAX_CHARACTERS, MAX_LINES
+from plangrec_core.views.segments import MAX_SEGMENTED_LINES
 
 from . import limits
 from .api import LANGUAGE_FIELDS, ORIGINAL_KEYS
@@ -16,9 +17,10 @@ _Json = dict[str, Any]
 _EXAMPLE = "SELECT name FROM users WHERE karma > 100;"
 _STRING = {"type": "string"}
 _OPTIONAL_STRING = {"type": ["string", "null"]}
+_LINE_NUMBER = {"type": "integer", "minimum": 1}
 _PROBABILITY = {"type": "number", "minimum": 0, "maximum": 1}
 _ERRORS = {
-    400: "The request is malformed.",
+    400: "The request is malformed, or `only` and `exclude` leave no language.",
     408: f"The body took over {limits.BODY_SECONDS} seconds to arrive.",
     413: "The request is over a limit.",
     503: "Too much work is waiting. Try again after `Retry-After` seconds.",
@@ -73,12 +75,18 @@ def _paths() -> _Json:
 def _request_schemas(labels: Sequence[str]) -> _Json:
     ids = {"type": ["array", "null"], "items": _ref("LanguageId"), "maxItems": limits.MAX_IDS}
     flag = {"type": "boolean", "default": False}
+    segments = (
+        f"Cut each text into prose, code and output. It may have {MAX_CHARACTERS:,} characters "
+        f"and {MAX_SEGMENTED_LINES:,} non-blank lines."
+    )
     options = {
         "hints": ids | {"description": "Expected languages. They only settle close calls."},
         "only": ids | {"minItems": 1, "description": "Choose among these alone."},
+        "exclude": ids | {"description": "Never choose these."},
         "top": {"type": "integer", "minimum": 1, "default": DEFAULT_TOP},
         "lines": flag | {"description": f"Judge each of the first {MAX_LINES:,} non-blank lines."},
-        "fence_tag": flag | {"description": "Give the tag for a Markdown fence on GitHub."},
+        "segments": flag | {"description": segments},
+        "fence_tag": flag | {"deprecated": True, "description": "Every result has the tag."},
     }
     return {
         "LanguageId": {"type": "string", "enum": list(labels)},
@@ -88,20 +96,26 @@ def _request_schemas(labels: Sequence[str]) -> _Json:
 
 
 def _response_schemas() -> _Json:
-    verdict = {
+    answer = {
         "language": {"oneOf": [_ref("LanguageId"), {"type": "null"}]},
         "confidence": _PROBABILITY,
-        "reason": {"enum": [*Reason, None], "description": "Why `language` is null."},
     }
+    verdict = answer | {
+        "reason": {"enum": [*Reason, None], "description": "Why `language` is null."}
+    }
+    fence_tag = _OPTIONAL_STRING | {"description": "The tag for a Markdown fence on GitHub."}
     candidate = _object({"language": _ref("LanguageId"), "probability": _PROBABILITY})
+    stretch = {"start": _LINE_NUMBER, "end": _LINE_NUMBER, "kind": {"enum": list(SegmentKind)}}
     percentage = {"type": "number", "minimum": 0, "maximum": 100}
-    language = (_ref("LanguageId"), _STRING, _array(_STRING), _array(_STRING), _OPTIONAL_STRING)
+    names, highlighters = _array(_STRING), {"type": "object", "additionalProperties": _STRING}
+    language = (_ref("LanguageId"), _STRING, names, names, _OPTIONAL_STRING, highlighters)
     return {
         "Result": _object(
-            verdict | {"candidates": _array(candidate)},
-            {"lines": _array(_ref("Line")), "fence_tag": _OPTIONAL_STRING},
+            verdict | {"fence_tag": fence_tag, "candidates": _array(candidate)},
+            {"lines": _array(_ref("Line")), "segments": _array(_ref("Segment"))},
         ),
-        "Line": _object({"line": {"type": "integer", "minimum": 1}, "text": _STRING} | verdict),
+        "Line": _object({"line": _LINE_NUMBER, "text": _STRING} | verdict),
+        "Segment": _object(stretch | answer),
         "Language": _object(dict(zip(LANGUAGE_FIELDS, language, strict=True))),
         "Percentages": _object(dict.fromkeys(ORIGINAL_KEYS, percentage)),
         "Error": _object({"error": _STRING}),

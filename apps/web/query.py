@@ -1,12 +1,8 @@
-"""The body of `POST /v1/detect`: reading it within bounds, and checking it."""
+"""The body of `POST /v1/detect`, checked."""
 
-import asyncio
 import json
-from contextlib import ExitStack
 from dataclasses import dataclass
 from typing import Any
-
-from aiohttp import web
 
 from plangrec_core.detector import DEFAULT_TOP
 from plangrec_core.text.lines import MAX_LINES
@@ -14,7 +10,7 @@ from plangrec_core.text.lines import MAX_LINES
 from . import limits
 from .errors import RequestError
 
-_FIELDS = ("text", "texts", "hints", "only", "top", "lines", "fence_tag")
+_FIELDS = ("text", "texts", "hints", "only", "exclude", "top", "lines", "segments", "fence_tag")
 
 
 @dataclass(frozen=True)
@@ -25,29 +21,12 @@ class Query:
     is_batch: bool
     hints: list[str]
     only: list[str] | None
+    exclude: list[str]
     top: int
     lines: bool
-    fence_tag: bool
+    segments: bool
     line_results: int
     """At most how many per-line results it gives."""
-
-
-async def read_body(request: web.Request, arriving: limits.Budget) -> bytearray:
-    """Return the body. A slow client holds only as much of the budget as it has sent."""
-    _check_size(request.content_length or 0)
-    body = bytearray()
-    try:
-        with ExitStack() as held:
-            async with asyncio.timeout(limits.BODY_SECONDS):
-                async for chunk in request.content.iter_any():
-                    _check_size(len(body) + len(chunk))
-                    held.enter_context(arriving.hold(len(chunk)))
-                    body += chunk
-    except TimeoutError:
-        raise RequestError(f"the body took over {limits.BODY_SECONDS} s to arrive", 408) from None
-    except (web.RequestPayloadError, ConnectionError):
-        raise RequestError("the body is cut short or wrongly encoded") from None
-    return body
 
 
 def parse_query(body: bytes | bytearray) -> Query:
@@ -71,21 +50,22 @@ def parse_query(body: bytes | bytearray) -> Query:
     is_batch = "texts" in fields
     texts = _strings(fields, "texts", limits.MAX_TEXTS) if is_batch else [fields["text"]]
     lines = _flag(fields, "lines")
+    _flag(fields, "fence_tag")  # Clients may ask for the tag, which every result has.
     return Query(
         texts=texts,
         is_batch=is_batch,
-        hints=[] if fields.get("hints") is None else _strings(fields, "hints", limits.MAX_IDS),
-        only=None if fields.get("only") is None else _strings(fields, "only", limits.MAX_IDS),
+        hints=_ids(fields, "hints") or [],
+        only=_ids(fields, "only"),
+        exclude=_ids(fields, "exclude") or [],
         top=int(top),
         lines=lines,
-        fence_tag=_flag(fields, "fence_tag"),
+        segments=_flag(fields, "segments"),
         line_results=_line_results(texts) if lines else 0,
     )
 
 
-def _check_size(size: int) -> None:
-    if size > limits.MAX_BODY_BYTES:
-        raise RequestError(f"the body is over the limit of {limits.MAX_BODY_BYTES:,} bytes", 413)
+def _ids(fields: dict[str, Any], name: str) -> list[str] | None:
+    return None if fields.get(name) is None else _strings(fields, name, limits.MAX_IDS)
 
 
 def _strings(fields: dict[str, Any], name: str, limit: int) -> list[str]:

@@ -65,7 +65,10 @@ async def serving(detector: Detector, host: str, port: int) -> AsyncIterator[str
     async with AsyncExitStack() as stack:
         queue = BatchingDetector(detector, limits.MAX_WAITING_TEXTS, limits.MAX_WAITING_CHARACTERS)
         await stack.enter_async_context(queue)
-        runner = web.AppRunner(create_app(queue), shutdown_timeout=_SHUTDOWN_SECONDS)
+        # Cancelling the handler of a client that has hung up takes its work out of the queue.
+        runner = web.AppRunner(
+            create_app(queue), handler_cancellation=True, shutdown_timeout=_SHUTDOWN_SECONDS
+        )
         await runner.setup()
         stack.push_async_callback(runner.cleanup)
         assert runner.server is not None

@@ -5,10 +5,9 @@ import pytest
 from click.testing import CliRunner
 
 from plangrec_apps.cli.main import main
-from plangrec_apps.examples import load_examples
 from plangrec_core import LANGUAGES
+from tests.apps.web.texts import EXAMPLES, MIXED
 
-EXAMPLES = load_examples(LANGUAGES)
 ORIGINAL_KEYS = (
     "Assembly,C,C#,C++,CSS,Go,HTML,Java,JavaScript,Kotlin,Matlab,PHP,Perl,Python,R,Ruby,SQL,Scala,"
     "Swift,TypeScript,Unix Shell"
@@ -51,15 +50,39 @@ async def test_a_batch_keeps_its_order(client):
     assert await detect(client, texts=[]) == {"results": []}
 
 
+async def test_segments(client, detector):
+    texts = [MIXED, "", EXAMPLES["go"]]
+    results = (await detect(client, texts=texts, segments=True))["results"]
+    cut = [[segment.to_dict() for segment in own] for own in detector.segment_many(texts)]
+    assert [result["segments"] for result in results] == cut
+    assert [(one["kind"], one["language"]) for one in cut[0]] == [
+        ("prose", None),
+        ("code", "go"),
+        ("prose", None),
+    ]
+    assert "segments" not in await detect(client, text=MIXED)
+
+
+async def test_exclude_holds_for_every_view(client):
+    result = await detect(client, text=EXAMPLES["go"], exclude=["Go"], lines=True, segments=True)
+    parts = [result, *result["candidates"], *result["lines"], *result["segments"]]
+    assert "go" not in {part["language"] for part in parts}
+
+
+async def test_only_may_name_every_language_of_a_large_model(client, detector):
+    assert (await detect(client, text=EXAMPLES["go"], only=detector.languages * 3))["language"]
+
+
 async def test_concurrent_requests_get_their_own_answers(client):
     labels = ["go", "sql", "python", "rust"] * 20
     results = await asyncio.gather(*(detect(client, text=EXAMPLES[label]) for label in labels))
     assert [result["language"] for result in results] == labels
 
 
-async def test_fence_tags(client):
+@pytest.mark.parametrize("asked", [{}, {"fence_tag": True}])
+async def test_fence_tags(client, asked):
     texts = [EXAMPLES["shell"], "$ sudo apt-get install -y git\nReading lists...", "x"]
-    results = (await detect(client, texts=texts, fence_tag=True))["results"]
+    results = (await detect(client, texts=texts, **asked))["results"]
     shell = LANGUAGES["shell"]
     expected = [shell.fence_tags["github"], shell.prompt_tag, None]
     assert [result["fence_tag"] for result in results] == expected
@@ -80,6 +103,7 @@ async def test_languages_and_health(client, detector):
     rows = {row["id"]: row for row in await (await client.get("/v1/languages")).json()}
     assert set(rows) == set(detector.languages)
     assert (rows["cpp"]["name"], rows["cpp"]["extends"]) == ("C++", "c")
+    assert rows["cpp"]["highlighters"]["pygments"] == "cpp"
     assert await (await client.get("/healthz")).json() == {"status": "ok"}
 
 

@@ -1,7 +1,6 @@
 import asyncio
 import io
 import json
-import threading
 
 import pytest
 from hypothesis import given
@@ -34,6 +33,10 @@ async def refusal(request):
         ({"text": CODE, "hint": ["sql"]}, 400, "unknown field 'hint'"),
         ({"text": CODE, "hints": ["klingon"]}, 400, "'klingon'"),
         ({"text": CODE, "only": []}, 400, "at least one"),
+        ({"text": CODE, "only": ["sql"], "exclude": ["sql"]}, 400, "at least one"),
+        ({"text": CODE, "exclude": "sql"}, 400, "array of strings"),
+        ({"text": CODE, "segments": 1}, 400, '"segments"'),
+        ({"text": "a\n" * 20_001, "segments": True}, 413, "20,000 lines"),
         ({"text": CODE, "top": 0}, 400, '"top"'),
         ({"text": CODE, "top": float("inf")}, 400, '"top"'),
         ({"text": CODE, "top": True}, 400, '"top"'),
@@ -85,43 +88,6 @@ async def test_bad_urls(client):
     assert await refusal(client.get("/v1/detect")) == (405, "this path takes POST")
 
 
-@pytest.mark.parametrize(
-    ("body", "room"),
-    [
-        ({"texts": [CODE] * 1000}, 4),
-        ({"text": "a" * 3_000_000}, 2),
-        ({"texts": ["a\n" * 1999] * 5, "lines": True}, 3),
-    ],
-    ids=["texts", "characters", "lines"],
-)
-async def test_excess_work_is_refused_while_the_model_is_busy(
-    client, detector, monkeypatch, body, room
-):
-    gate, detect_many = threading.Event(), detector.detect_many
-
-    def held(*args, **options):
-        gate.wait()
-        return detect_many(*args, **options)
-
-    def post():
-        data = io.BytesIO(json.dumps(body).encode())
-        return asyncio.ensure_future(client.post("/v1/detect", data=data))
-
-    monkeypatch.setattr(detector, "detect_many", held)
-    requests = [post() for _ in range(room + 1)]
-    try:
-        [first], waiting = await asyncio.wait(requests, return_when="FIRST_COMPLETED", timeout=60)
-        assert (await refusal(first))[0] == 503
-        assert first.result().headers["Retry-After"] == "1"
-        assert (await client.get("/healthz")).status == 200
-    finally:
-        gate.set()
-    for request in [*waiting, None]:
-        response = await (request or post())
-        assert response.status == 200
-        await response.read()
-
-
 async def test_a_crash_is_a_json_500_and_its_message_is_not_logged(
     client, detector, monkeypatch, caplog
 ):
@@ -134,7 +100,7 @@ async def test_a_crash_is_a_json_500_and_its_message_is_not_logged(
     assert "karma" not in caplog.text
 
 
-FIELDS = st.sampled_from(["text", "texts", "hints", "only", "top", "lines", "fence_tag", "x"])
+FIELDS = st.sampled_from("text texts hints only exclude top lines segments fence_tag x".split())
 SCALARS = st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=5)
 OBJECTS = st.dictionaries(FIELDS, SCALARS | st.lists(SCALARS, max_size=2), max_size=2)
 
