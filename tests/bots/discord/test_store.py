@@ -1,9 +1,12 @@
+import shutil
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
 from plangrec_bots.discord.cooldowns import Cooldown
+from plangrec_bots.discord.settings import NO_HINT, ChannelSettings, Mode, ServerSettings
 from plangrec_bots.discord.store import Store, StoreError, Tracked
 
 
@@ -48,3 +51,29 @@ def test_a_cooldown_ends_and_is_not_extended_by_trying():
     assert cooldown.start("b")
     now = 15
     assert (cooldown.active("a"), cooldown.active("b")) == (False, True)
+
+
+def test_a_version_1_database_opens_whole(tmp_path):
+    shutil.copy(Path(__file__).with_name("version_1.sqlite3"), tmp_path / "db")
+    for _ in range(2):
+        with closing(Store(tmp_path / "db")) as store:
+            assert sorted(store.guild_ids()) == [1, 2, 3, 4, 5]
+            assert [store.server(guild) for guild in (1, 2, 3)] == [
+                ServerSettings(Mode.HIGHLIGHT, 1, False),
+                ServerSettings(Mode.LABEL, 6, True),
+                ServerSettings(Mode.OFF, 100, True),
+            ]
+            assert store.channels(1) == {
+                10: ChannelSettings(True, None),
+                11: ChannelSettings(False, "csharp"),
+            }
+            assert store.channels(4) == {12: ChannelSettings(None, NO_HINT)}
+            assert (store.has_opted_out(77), store.has_opted_out(70)) == (True, False)
+            big, corrected = 2**62, (["cpp", "python"], {"1/c": "cpp"})
+            assert [store.tracked(message) for message in (big, 101, 102)] == [
+                Tracked(big, 1, 10, 70, big + 9, big + 1, False, True, *corrected),
+                Tracked(101, 1, 10, 71, 101, None, True, True, ["java"]),
+                Tracked(102, 5, 13, 72, 102, None, False, False, ["rust"]),
+            ]
+            with pytest.raises(StoreError, match="belongs to bot 900"):
+                store.claim(7)
