@@ -1,5 +1,6 @@
 """Tells what language a piece of code is in, from one line to a whole file."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from .errors import DeviceError, InputError, ModelError, PLangRecError, UnknownLanguageError
@@ -8,15 +9,15 @@ from .results import Candidate, Detection, LineDetection, Reason, Segment, Segme
 
 if TYPE_CHECKING:
     from .detector import Detector
+    from .fences.checking import tag_markdown
 else:
+    # NumPy and ONNX Runtime take most of the start-up, so they load only when they are needed.
+    _LAZY = {"Detector": ".detector", "tag_markdown": ".fences.checking"}
 
-    def __getattr__(name: str) -> type:
-        # NumPy and ONNX Runtime take most of the start-up, so they load only for a Detector.
-        if name != "Detector":
+    def __getattr__(name: str) -> object:
+        if name not in _LAZY:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        from .detector import Detector
-
-        return Detector
+        return getattr(import_module(_LAZY[name], __name__), name)
 
 
 __all__ = [
@@ -34,4 +35,5 @@ __all__ = [
     "Segment",
     "SegmentKind",
     "UnknownLanguageError",
+    "tag_markdown",
 ]
