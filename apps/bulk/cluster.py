@@ -14,10 +14,10 @@ from unittest import mock
 from plangrec_core import Detector, DeviceError, InputError, PLangRecError
 from plangrec_core.inference.devices import Device, first_line
 
-from .pieces import Piece
+from .pieces import Piece, Reasons
 from .rows import Columns
 
-Outcome = Counter[str | None] | PLangRecError
+Outcome = Reasons | PLangRecError
 """A piece's rows by reason, or why it was not written."""
 
 # Most of a worker's time goes on its CPU, so that one alone would leave a GPU idle.
@@ -31,9 +31,20 @@ _PRIVATE_INSTANCE = {
 }
 
 
+def check_address(address: str | None) -> None:
+    """Refuse Ray Client's and the dashboard's addresses, through which Ray Data cannot run."""
+    if address and "://" in address:
+        raise PLangRecError(
+            f"label cannot run through a {address.partition('://')[0]}:// address. On one of the "
+            "cluster's machines, use --address auto. From elsewhere, submit it: ray job submit "
+            "--address http://HOST:8265 -- plangrec label INPUT OUTPUT --address auto"
+        )
+
+
 @contextmanager
 def connected(address: str | None) -> Iterator[None]:
     """Join a cluster, or start an instance that talks to this machine alone."""
+    address = None if address == "local" else address  # Ray's own word for a new instance.
     # Ray reads its environment as it is imported.
     os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")
     if not address:

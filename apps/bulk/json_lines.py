@@ -12,7 +12,7 @@ import pyarrow as pa
 
 from plangrec_core import Detector, InputError
 
-from .rows import UNDECODABLE, Columns, label_cells
+from .rows import UNDECODABLE, Columns, NotRowsError, label_cells
 
 MAX_LINE_BYTES = 128_000_000
 
@@ -28,7 +28,7 @@ def split(source: pa.NativeFile, columns: Columns, piece_bytes: int) -> list[ran
     if first := list(islice(_lines(source, _EVERYTHING), _CHECKED_ROWS)):
         records = [record for record in map(_parse, first) if record is not None]
         if not records:
-            raise InputError("not JSON Lines: its first lines are not one object each")
+            raise NotRowsError("not JSON Lines: its first lines are not one object each")
         names = dict.fromkeys(name for record in records for name in record)
         columns.require_text(names)
         columns.refuse_clash(names)

@@ -9,6 +9,7 @@ import pyarrow.parquet as pq
 from plangrec_core import Detector, InputError
 
 from .rows import Columns, label_cells
+from .splicing import MAX_GROUP_ROWS, Splicer
 
 _BATCH_BYTES = 16_000_000
 _BATCH_ROWS = 65_536
@@ -42,7 +43,10 @@ def split(source: pa.NativeFile, columns: Columns, piece_bytes: int) -> list[ran
         if size >= piece_bytes:
             starts.append(group)
             size = 0
-        size += file.metadata.row_group(group).total_byte_size
+        sizes = file.metadata.row_group(group)
+        if sizes.num_rows > MAX_GROUP_ROWS:
+            raise InputError(f"row group {group} has over {MAX_GROUP_ROWS:,} rows")
+        size += sizes.total_byte_size
     return [range(*ends) for ends in pairwise([*starts, file.num_row_groups])]
 
 
@@ -51,24 +55,29 @@ def label(
 ) -> Iterator[str | None]:
     """Write some row groups with their labels, and yield each row's reason."""
     file = pq.ParquetFile(source, buffer_size=_BATCH_BYTES, pre_buffer=False)
-
-    def labelled(table: pa.Table) -> pa.Table:
-        return label_table(table, detector, columns.text, columns.prefix)
-
-    schema = labelled(pa.Table.from_batches([], file.schema_arrow)).schema
-    with pq.ParquetWriter(sink, schema, compression="zstd") as writer:
-        for group in span:
-            sizes = file.metadata.row_group(group)
-            fitting = _BATCH_BYTES * sizes.num_rows // max(sizes.total_byte_size, 1)
-            for batch in file.iter_batches(min(fitting + 1, _BATCH_ROWS), [group]):
-                table = labelled(pa.Table.from_batches([batch]))
-                writer.write_table(table)
-                yield from table[columns.added[-1]].to_pylist()
+    added = pa.schema(zip(columns.added, _LABEL_TYPES, strict=True))
+    splicer = Splicer(source, sink, added)
+    for group in span:
+        sizes = file.metadata.row_group(group)
+        if not sizes.num_rows:
+            continue
+        fitting = _BATCH_BYTES * sizes.num_rows // max(sizes.total_byte_size, 1)
+        tables = []
+        for batch in file.iter_batches(min(fitting + 1, _BATCH_ROWS), [group], [columns.text]):
+            table = label_table(pa.table(batch), detector, columns.text, columns.prefix)
+            tables.append(table.select(columns.added))
+            yield from table[columns.added[-1]].to_pylist()
+        if sum(map(len, tables)) != sizes.num_rows:
+            raise InputError(f"it is damaged: row group {group} lacks rows")
+        splicer.add_group(group, pa.concat_tables(tables))
+    splicer.finish()
 
 
 def _check(schema: pa.Schema, columns: Columns) -> None:
     columns.require_text(schema.names)
     columns.refuse_clash(schema.names)
+    if schema.names.count(columns.text) > 1:
+        raise InputError(f"it has several columns {columns.text!r}")
     kind = schema.field(columns.text).type
     values = kind.value_type if pa.types.is_dictionary(kind) else kind
     if values not in (*_STRING_TYPES, *_BINARY_TYPES):

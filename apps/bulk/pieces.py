@@ -4,134 +4,76 @@ Ray's own readers infer one schema for all files, which retypes or drops columns
 a malformed line.
 """
 
+import hashlib
+import json
 import os
-import re
 from collections import Counter
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass
-from pathlib import PurePosixPath
-from types import ModuleType
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from typing import NamedTuple
 
-import pyarrow as pa
-from pyarrow.fs import FileSelector, FileSystem, FileType, LocalFileSystem
+from pyarrow.fs import FileSystem
 
-from plangrec_core import Detector, InputError
+from plangrec_core import Detector
 
-from . import json_lines, parquet
+from .inputs import format_of, naming, reading, writing
 from .rows import Columns
 
-PIECE_BYTES = 32_000_000
+UNFINISHED = "_unfinished"
+"""Where parts wait for the job's end. Readers of data sets pass over a name that starts so."""
 
-_SUFFIX = re.compile(r"(\.parquet|\.(?:jsonl|ndjson|json)(?:\.(?:gz|bz2|zst))?)\Z", re.IGNORECASE)
-_CODECS = {".gz": "gzip", ".bz2": "bz2", ".zst": "zstd"}
-_FILES_AT_ONCE = 16
+Reasons = Counter[str | None]
+"""How many rows got each reason; None counts those that got a language."""
 
 
 @dataclass(frozen=True)
-class Piece:
-    """A part of one input file, and the file that its labelled rows go to."""
+class Part:
+    """An output file, and all that its content depends on."""
+
+    name: str
+    """Below the output folder."""
+    source: str
+    source_version: str
+    span_start: int
+    span_stop: int
+    job: str
+
+    @property
+    def waiting_name(self) -> str:
+        """Its name until the job ends. Without a suffix, no pattern for data files matches it."""
+        digest = hashlib.sha256(json.dumps(asdict(self)).encode()).hexdigest()
+        return f"{UNFINISHED}/{digest[:32]}"
+
+    @property
+    def receipt_name(self) -> str:
+        """The file that tells a later run what this part is, and how its rows were labelled."""
+        return f"{self.waiting_name}.receipt"
+
+
+class Piece(NamedTuple):
+    """One worker's task."""
 
     source_system: FileSystem
-    source: str
-    span: range
     target_system: FileSystem
-    target: str
+    folder: str
+    part: Part
 
-    def label(self, columns: Columns, detector: Detector) -> Counter[str | None]:
-        """Write the target, whole or not at all, and count its rows by reason."""
-        folder, _, name = self.target.rpartition("/")
-        # Readers of data sets pass over names that start with a dot.
-        system, unfinished = self.target_system, f"{folder}/.{name}.{os.urandom(4).hex()}"
-        form, codec = _format(self.source)
+    def label(self, columns: Columns, detector: Detector) -> Reasons:
+        """Write the part, whole or not at all, and count its rows by reason."""
+        system, part = self.target_system, self.part
+        waiting, span = f"{self.folder}/{part.waiting_name}", range(part.span_start, part.span_stop)
+        attempt = f"{waiting}.{os.urandom(4).hex()}"
         try:
-            with _naming(self.source), _open(self.source_system, self.source) as source:
-                system.create_dir(folder)
-                with system.open_output_stream(unfinished, codec) as sink:
-                    reasons = Counter(form.label(source, self.span, sink, columns, detector))
-                system.move(unfinished, self.target)
+            with naming(part.source), reading(self.source_system, part.source) as source:
+                with writing(system, attempt, like=part.source) as sink:
+                    rows = format_of(part.source).label(source, span, sink, columns, detector)
+                    reasons: Reasons = Counter(rows)
+                # The receipt comes first, so that no part is ever without one.
+                with system.open_output_stream(f"{self.folder}/{part.receipt_name}") as receipt:
+                    receipt.write(json.dumps([asdict(part), list(reasons.items())]).encode())
+                system.move(attempt, waiting)
         except BaseException:
             with suppress(OSError):
-                system.delete_file(unfinished)
+                system.delete_file(attempt)
             raise
         return reasons
-
-
-def plan(source: str, target: str, columns: Columns, piece_bytes: int = PIECE_BYTES) -> list[Piece]:
-    """Check every input and the output folder, so that a mistake shows before the work starts."""
-    with _naming(target):
-        target_system, folder = _locate(target)
-        kind = target_system.get_file_info(folder).type
-        if kind == FileType.File or (
-            kind == FileType.Directory and target_system.get_file_info(FileSelector(folder))
-        ):
-            raise InputError("the output must be a new or empty folder")
-    with _naming(source):
-        source_system, path = _locate(source)
-        files = _data_files(source_system, path)
-
-    def pieces_of(file: str) -> list[Piece]:
-        with _naming(file), _open(source_system, file) as stream:
-            spans = _format(file)[0].split(stream, columns, piece_bytes)
-        stem, suffix = _SUFFIX.split(files[file])[:2]
-        return [
-            Piece(source_system, file, span, target_system, f"{folder}/{stem}-{n:05}{suffix}")
-            for n, span in enumerate(spans)
-        ]
-
-    with ThreadPoolExecutor(_FILES_AT_ONCE) as pool:
-        return [piece for pieces in pool.map(pieces_of, files) for piece in pieces]
-
-
-def _locate(location: str) -> tuple[FileSystem, str]:
-    if "://" in location:
-        system, path = FileSystem.from_uri(location)
-    else:
-        system = LocalFileSystem()
-        path = system.normalize_path(os.path.abspath(location))
-    return system, path.rstrip("/") or "/"
-
-
-def _data_files(system: FileSystem, path: str) -> dict[str, str]:
-    """Return each input's path and its name below the input folder."""
-    kind = system.get_file_info(path).type
-    if kind == FileType.NotFound:
-        raise InputError("no such file or folder")
-    if kind == FileType.Directory:
-        entries = system.get_file_info(FileSelector(path, recursive=True))
-        names = {
-            entry.path: PurePosixPath(entry.path).relative_to(path)
-            for entry in entries
-            if entry.is_file
-        }
-        # Beside data, a plain .json file describes it.
-        files = {
-            file: str(name)
-            for file, name in sorted(names.items())
-            if name.suffix.lower() != ".json" and not any(part[0] in "._" for part in name.parts)
-        }
-    else:
-        files = {path: PurePosixPath(path).name}
-    if data := {file: name for file, name in files.items() if _SUFFIX.search(name)}:
-        return data
-    raise InputError("no .parquet, .jsonl or .ndjson file")
-
-
-def _format(path: str) -> tuple[ModuleType, str | None]:
-    """Return the module that reads and writes a file, and its compression."""
-    suffix = PurePosixPath(path).suffix.lower()
-    return parquet if suffix == ".parquet" else json_lines, _CODECS.get(suffix)
-
-
-def _open(system: FileSystem, path: str) -> pa.NativeFile:
-    codec = _format(path)[1]
-    return system.open_input_stream(path, codec) if codec else system.open_input_file(path)
-
-
-@contextmanager
-def _naming(path: str) -> Iterator[None]:
-    try:
-        yield
-    except (InputError, OSError, UnicodeError, pa.ArrowException) as error:
-        raise InputError(f"{path}: {error}") from error

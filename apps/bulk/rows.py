@@ -8,6 +8,10 @@ from plangrec_core import Detector, InputError
 from plangrec_core.text.reading import MAX_BYTES, decode
 
 
+class NotRowsError(InputError):
+    """A file is not made of rows that have the code's column."""
+
+
 class Labels(NamedTuple):
     """What is added to a row."""
 
@@ -36,7 +40,9 @@ class Columns:
         """Raise InputError unless the code's column is among these."""
         if self.text not in present:
             others = ", ".join(list(present)[:20]) or "none"
-            raise InputError(f"no column {self.text!r} (it has: {others}); name one with --column")
+            raise NotRowsError(
+                f"no column {self.text!r} (it has: {others}); name one with --column"
+            )
 
     def refuse_clash(self, present: Collection[str]) -> None:
         """Raise InputError if an added column would replace one of these."""

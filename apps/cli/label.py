@@ -3,15 +3,16 @@
 import json
 import sys
 from collections import Counter
-from importlib.util import find_spec
 from pathlib import Path
 
 import click
 
-from plangrec_core import PLangRecError
 from plangrec_core.frontends.commands import EXIT_ERROR, model_option, report
+from plangrec_core.frontends.extras import require_extra
 from plangrec_core.inference.bundle import SHIPPED_MODEL, Bundle
 from plangrec_core.inference.devices import Device
+
+_SKIPPED_SHOWN = 20
 
 
 @click.command()
@@ -41,30 +42,44 @@ def label(
 ) -> None:
     """Add language, confidence and reason columns to Parquet or JSON Lines, with Ray.
 
-    INPUT is a file or a folder, and OUTPUT a new or empty folder.
+    INPUT is a file or a folder, and OUTPUT a new or empty folder. If a job stops before its end,
+    the same command goes on with it.
     """
-    if not all(map(find_spec, ("ray", "pyarrow", "pandas"))):
-        raise PLangRecError('label needs the ray extra: pip install ".[ray]"')
+    require_extra("ray", "ray", "pyarrow", "pandas")
     from tqdm import tqdm
 
-    from ..bulk.cluster import connected, label_pieces
-    from ..bulk.pieces import plan
+    from ..bulk.cluster import check_address, connected, label_pieces
+    from ..bulk.job import Job
     from ..bulk.rows import Columns
 
-    Bundle.load(model or SHIPPED_MODEL)  # Refuse a wrong folder before Ray starts.
+    check_address(address)
+    checksums = Bundle.load(model or SHIPPED_MODEL).files.values()
     columns = Columns(column, prefix)
-    pieces = plan(source, target, columns)
-    reasons: Counter[str | None] = Counter()
+    job = Job(source, target, columns, " ".join(sorted(checksums)))
+    skipped = sorted(job.skipped)
+    for name in skipped[:_SKIPPED_SHOWN]:
+        report(f"left out {name}: {job.skipped[name]}")
+    if more := len(skipped[_SKIPPED_SHOWN:]):
+        report(f'left out {more:,} more; "skipped" in the result names them all')
+    if job.finished:
+        report(
+            f"going on with an unfinished job: {len(job.finished)} of {len(job.parts)} parts done"
+        )
+    reasons: Counter[str | None] = sum(job.finished.values(), Counter())
     failed = 0
-    with connected(address):
-        outcomes = label_pieces(pieces, columns, device, model, workers)
-        for outcome in tqdm(outcomes, total=len(pieces), unit=" parts", leave=False, disable=None):
-            if isinstance(outcome, Counter):
-                reasons += outcome
-            else:
-                report(str(outcome))
-                failed += 1
+    if pieces := job.pending:
+        with connected(address):
+            outcomes = label_pieces(pieces, columns, device, model, workers)
+            for done in tqdm(outcomes, total=len(pieces), unit=" parts", leave=False, disable=None):
+                if isinstance(done, Counter):
+                    reasons += done
+                else:
+                    report(str(done))
+                    failed += 1
+    job.publish()
     counts = {"rows": reasons.total(), "labelled": reasons.pop(None, 0), "reasons": reasons}
-    click.echo(json.dumps({**counts, "parts": len(pieces) - failed, "failed_parts": failed}))
+    parts = {"parts": len(job.parts) - failed, "failed_parts": failed, "skipped": skipped}
+    click.echo(json.dumps(counts | parts))
     if failed:
+        report("the output is incomplete; mend the cause, and the same command adds the rest")
         sys.exit(EXIT_ERROR)

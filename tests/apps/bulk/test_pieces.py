@@ -1,6 +1,5 @@
 import gzip
 import json
-from collections import Counter
 from decimal import Decimal
 
 import pyarrow as pa
@@ -10,26 +9,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from plangrec_apps.bulk.cluster import pool_size
+from plangrec_apps.bulk.job import Job
 from plangrec_apps.bulk.parquet import label_table
-from plangrec_apps.bulk.pieces import plan
 from plangrec_apps.bulk.rows import Columns
 from plangrec_core import DeviceError, InputError
 from tests.samples import GO, LOG, SAVED_AS, SQL
 
 ADDED = ["language", "confidence", "reason"]
-
-
-@pytest.fixture
-def label(tmp_path, detector):
-    """Does a job's pieces in this process; returns the output files and the count of reasons."""
-
-    def run(source, prefix="", piece_bytes=10**6):
-        columns, output = Columns("text", prefix), tmp_path / "out"
-        pieces = plan(str(source), str(output), columns, piece_bytes)
-        reasons = sum((piece.label(columns, detector) for piece in pieces), Counter())
-        return sorted(path for path in output.rglob("*") if path.is_file()), reasons
-
-    return run
 
 
 def json_rows(files):
@@ -61,8 +47,10 @@ def test_json_lines_are_read_however_they_were_saved(tmp_path, label, form):
 def test_each_line_is_in_one_piece(tmp_path_factory, detector, sizes, piece_bytes, end):
     folder, texts = tmp_path_factory.mktemp("job"), ["x" * size for size in sizes]
     (folder / "a.jsonl").write_text("\n".join(json.dumps({"text": text}) for text in texts) + end)
-    for piece in plan(str(folder / "a.jsonl"), str(folder / "out"), Columns(), piece_bytes):
+    job = Job(str(folder / "a.jsonl"), str(folder / "out"), Columns(), "model", piece_bytes)
+    for piece in job.pending:
         piece.label(Columns(), detector)
+    job.publish()
     assert [row["text"] for row in json_rows(sorted((folder / "out").iterdir()))] == texts
 
 
@@ -114,7 +102,7 @@ def test_a_piece_that_fails_leaves_no_file(tmp_path, label):
     (tmp_path / "a.jsonl").write_text('{"text": ""}\n' * 200 + '{"reason": "mine"}')
     with pytest.raises(InputError, match=r"a\.jsonl: it already has a column 'reason'"):
         label(tmp_path)
-    assert list((tmp_path / "out").iterdir()) == []
+    assert [path.name for path in (tmp_path / "out").rglob("*")] == ["_unfinished"]
 
 
 @pytest.mark.parametrize(
@@ -132,7 +120,7 @@ def test_mistakes_are_named_before_any_work(tmp_path, name, content, cause):
     (tmp_path / name).parent.mkdir(exist_ok=True)
     (tmp_path / name).write_text(content)
     with pytest.raises(InputError, match=cause):
-        plan(str(tmp_path / name), str(tmp_path / "out"), Columns())
+        Job(str(tmp_path / name), str(tmp_path / "out"), Columns(), "model")
 
 
 def test_the_pool_fits_the_cluster_and_the_job():

@@ -1,0 +1,103 @@
+import json
+import lzma
+import os
+
+import pyarrow as pa
+import pyarrow.dataset
+import pyarrow.parquet as pq
+import pytest
+
+from plangrec_apps.bulk.job import Job
+from plangrec_apps.bulk.rows import Columns
+from plangrec_core import InputError
+from tests.samples import GO, SQL
+
+ROW = json.dumps({"text": GO}).encode() + b"\n"
+
+
+@pytest.fixture
+def plan(tmp_path):
+    """Plans a job whose output lies inside its input."""
+    return lambda model="model": Job(str(tmp_path), str(tmp_path / "out"), Columns(), model, 1)
+
+
+@pytest.fixture
+def interrupted(tmp_path, plan, detector):
+    """A job of three parts that stopped after those of a.parquet."""
+    pq.write_table(pa.table({"text": [GO, None]}), tmp_path / "a.parquet", row_group_size=1)
+    pq.write_table(pa.table({"text": [SQL]}), tmp_path / "b.parquet")
+    for piece in plan().pending[:2]:
+        piece.label(Columns(), detector)
+
+
+def languages(files):
+    return [name for file in files for name in pq.read_table(file)["language"].to_pylist()]
+
+
+def test_every_file_is_read_or_listed(tmp_path, label):
+    files = {
+        "shard.json": ROW,
+        "packed.jsonl.xz": lzma.compress(ROW * 2),
+        "_year=2024/a.jsonl": ROW,
+        "_2024/a.jsonl": ROW,
+        "_2024/deep/b.jsonl": ROW,
+        "sub/.old.jsonl": ROW,
+        "info.json": b'{"rows": 4}',
+        "table.csv": b"text",
+        "_SUCCESS": b"",
+        ".shard.json.crc": b"",
+    }
+    for name, data in files.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_bytes(data)
+    (tmp_path / "sub/unfetched.parquet").symlink_to("nowhere")
+    os.mkfifo(tmp_path / "pipe.jsonl")
+    job = Job(str(tmp_path), str(tmp_path / "out"), Columns(), "model")
+    left_out = "_2024/ info.json pipe.jsonl sub/.old.jsonl sub/unfetched.parquet table.csv"
+    assert sorted(job.skipped) == left_out.split()
+    (_, packed, shard), reasons = label(tmp_path)
+    assert reasons == {None: 4}
+    assert lzma.decompress(packed.read_bytes()) == shard.read_bytes() * 2
+
+
+def test_a_folder_whose_files_are_all_left_out_says_why(tmp_path, plan):
+    (tmp_path / "shard.json").write_text('{"content": "x"}')
+    with pytest.raises(InputError, match=r"shard\.json: no column 'text'"):
+        plan()
+
+
+@pytest.mark.parametrize("data", [b"not xz", lzma.compress(ROW)[:-20]])
+def test_a_damaged_archive_is_named(tmp_path, plan, data):
+    (tmp_path / "a.jsonl.xz").write_bytes(data)
+    with pytest.raises(InputError, match=r"a\.jsonl\.xz: "):
+        plan()
+
+
+def test_an_interrupted_job_shows_no_part_and_goes_on(tmp_path, interrupted, plan, label):
+    assert list((tmp_path / "out").rglob("*.parquet")) == []
+    assert pyarrow.dataset.dataset(tmp_path / "out").files == []
+    (tmp_path / "out/_unfinished/torn.receipt").write_text('[{"na')
+    assert list(map(dict, plan().finished.values())).count({"missing": 1}) == 1
+    files, reasons_of_new_work = label(tmp_path, piece_bytes=1)
+    assert reasons_of_new_work == {None: 1}
+    assert languages(files) == ["go", None, "sql"]
+    with pytest.raises(InputError, match="new or empty folder"):
+        plan()
+
+
+@pytest.mark.parametrize("published", [False, True])
+def test_an_input_that_changed_is_labelled_again(tmp_path, interrupted, plan, label, published):
+    if published:  # As after a part has failed.
+        plan().publish()
+    pq.write_table(pa.table({"text": [SQL]}), tmp_path / "a.parquet")
+    assert languages(label(tmp_path, piece_bytes=1)[0]) == ["sql", "sql"]
+
+
+def test_finished_parts_are_never_mixed_with_others_or_lost(tmp_path, interrupted, plan):
+    before = sorted((tmp_path / "out").rglob("*"))
+    with pytest.raises(InputError, match="another input, column, prefix or model"):
+        plan("another model")
+    (tmp_path / "a.parquet").unlink()
+    with pytest.raises(InputError, match=r"a\.parquet, which has left the input"):
+        plan()
+    assert sorted((tmp_path / "out").rglob("*")) == before
