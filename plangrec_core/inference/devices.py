@@ -3,7 +3,9 @@
 import contextlib
 import io
 import os
+import re
 import threading
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Literal, get_args
@@ -36,8 +38,12 @@ LARGE_BATCH_LINES = 512
 LINES_BEFORE_CUDA = 100_000
 """`auto` starts CUDA once large batches add up to this: a few seconds of CPU, as starting takes."""
 
-_FATAL_ONLY = 4
-_PRELOADING = threading.Lock()
+_WARNINGS, _FATAL_ONLY = 2, 4
+_STARTING_CUDA = threading.Lock()
+_LOG_ENTRY = re.compile(
+    rb"(?:\x1b\[[\d;]+m)?[\d :.-]{19,40}\[[WEF]:onnxruntime[^]]*\] ([^\x1b\n]*)\n?(?:\x1b\[m\r?\n)?"
+)
+_CUDA_CAUSE = re.compile(r"CU[A-Z]+ failure \d+[^;]*|(?<=with error: ).*|Error loading .*")
 
 
 class LineSessions:
@@ -69,7 +75,7 @@ class LineSessions:
     def give_up_gpu(self, error: Exception) -> None:
         """After a failure on the GPU, let `auto` go on without it; for `cuda`, raise."""
         if self.gpu is self.first:
-            raise DeviceError(f"CUDA failed ({first_line(error)})") from error
+            raise DeviceError(f"CUDA failed ({_cuda_cause(error)})") from error
         self.gpu = None
 
 
@@ -84,18 +90,20 @@ def cuda_session(graph: Path, threads: int) -> Session:
         commands = " && ".join(GPU_INSTALL_COMMANDS)
         problem = package_clash() or "CUDA needs the onnxruntime-gpu package"
         raise DeviceError(f"{problem}; run: {commands}")
-    onnxruntime.set_default_logger_severity(_FATAL_ONLY)
-    cause = ""
-    try:
-        cause = _preload_libraries()
-        session = _open(graph, threads, (CUDA, {"use_tf32": "0"}))
-        if CUDA in session.get_providers():
-            return session
-    except Exception as error:  # ONNX Runtime's errors share no narrower base class.
-        cause = cause or str(error)
+    start = partial(_open, graph, threads, (CUDA, {"use_tf32": "0"}))
+    with _STARTING_CUDA:
+        onnxruntime.set_default_logger_severity(_FATAL_ONLY)
+        try:
+            complaints = _preload_libraries()
+            if CUDA in (session := start()).get_providers():
+                return session
+            # It fell back to the CPU, and tells why in its log alone.
+            cause = _log_of(start) or complaints or "ONNX Runtime chose the CPU"
+        except Exception as error:  # ONNX Runtime's errors share no narrower base class.
+            cause = str(error)
     raise DeviceError(
         "onnxruntime-gpu is installed but CUDA did not load: it needs an NVIDIA GPU and driver, "
-        f"and the CUDA and cuDNN libraries ({first_line(cause) or 'no reason given'})"
+        f"and the CUDA and cuDNN libraries ({_cuda_cause(cause)})"
     )
 
 
@@ -150,10 +158,35 @@ def _preload_libraries() -> str:
     """Load the CUDA libraries that pip installed, and return any complaints."""
     # They are printed. Redirecting standard output would also swallow other threads' results.
     report = io.StringIO()
-    with _PRELOADING:
-        onnxruntime.print = partial(print, file=report)
-        try:
-            onnxruntime.preload_dlls()
-        finally:
-            del onnxruntime.print
+    onnxruntime.print = partial(print, file=report)
+    try:
+        onnxruntime.preload_dlls()
+    finally:
+        del onnxruntime.print
     return report.getvalue()
+
+
+def _log_of(action: Callable[[], object]) -> str:
+    """Return the warnings that ONNX Runtime writes straight to the process's standard error."""
+    import tempfile  # Too slow an import for every start.
+
+    with tempfile.TemporaryFile() as log:
+        standard_error = os.dup(2)
+        try:
+            os.dup2(log.fileno(), 2)
+            onnxruntime.set_default_logger_severity(_WARNINGS)
+            action()
+        finally:
+            onnxruntime.set_default_logger_severity(_FATAL_ONLY)
+            os.dup2(standard_error, 2)
+            os.close(standard_error)
+        log.seek(0)
+        written = log.read().replace(b"\0", b"")  # On Windows it writes UTF-16.
+    os.write(2, _LOG_ENTRY.sub(b"", written))  # What other threads wrote meanwhile.
+    return b"\n".join(_LOG_ENTRY.findall(written)).decode(errors="replace")
+
+
+def _cuda_cause(report: object) -> str:
+    """Find the cause, which follows hundreds of characters of paths and C++ signatures."""
+    found = _CUDA_CAUSE.search(str(report))
+    return first_line(found[0] if found else report)

@@ -19,6 +19,14 @@ from tests.samples import GO, LOG, PYTHON, SQL
 CUDA_FACTS = tomllib.loads(Path(__file__).with_name("cuda_kernels.toml").read_text("utf-8"))
 LARGE_JOB = [f"total_{number} = load({number})" for number in range(LARGE_BATCH_LINES)]
 HAS_GPU_PACKAGE = CUDA in onnxruntime.get_available_providers()
+# What onnxruntime-gpu 1.32 writes, with shorter paths.
+MISSING_DRIVER_LOG = (
+    b"\x1b[1;31m2026-01-01 10:00:00.564126531 [E:onnxruntime:Default, provider_bridge_ort.cc:2436 "
+    b"operator()] [ONNXRuntimeError] : 1 : FAIL : Failed to load library providers_cuda.so with "
+    b"error: libcuda.so.1: cannot open shared object file: No such file or directory\n\x1b[m\n"
+    b"\x1b[0;93m2026-01-01 10:00:00.570675036 [W:onnxruntime:Default, state.cc:1241 Create] "
+    b"Failed to create CUDAExecutionProvider.\x1b[m\n"
+)
 
 without_cuda = pytest.mark.skipif(HAS_GPU_PACKAGE, reason="needs the CPU build of onnxruntime")
 
@@ -146,6 +154,44 @@ def test_a_provider_that_is_listed_but_does_not_load(monkeypatch, capsys):
         Detector("cuda")
     assert capsys.readouterr().out == ""
     assert "CUDA did not load" in CliRunner().invoke(main, ["info"]).stdout
+
+
+@pytest.fixture
+def cuda_fails(monkeypatch):
+    """Calls a function with the log's level as a session starts, then gives one on the CPU."""
+    levels, real = [], devices.Session
+
+    def install(failure):
+        def session(*arguments, providers, **options):
+            failure(levels[-1])
+            return real(*arguments, providers=[CPU], **options)
+
+        monkeypatch.setattr(devices, "Session", session)
+
+    monkeypatch.setattr(onnxruntime, "get_available_providers", lambda: [CUDA, CPU])
+    monkeypatch.setattr(onnxruntime, "set_default_logger_severity", levels.append)
+    monkeypatch.setattr(onnxruntime, "preload_dlls", lambda: None)
+    return install
+
+
+def test_a_missing_driver_is_named_from_the_log(cuda_fails, capfd):
+    def log(level):
+        if level <= 3:
+            os.write(2, b"another thread's message\n" + MISSING_DRIVER_LOG)
+
+    cuda_fails(log)
+    with pytest.raises(DeviceError, match=r"\(libcuda\.so\.1: cannot open .* directory\)$"):
+        Detector("cuda")
+    assert capfd.readouterr().err == "another thread's message\n"
+
+
+def test_a_cause_is_found_behind_a_long_signature(cuda_fails):
+    def fail(_):
+        raise RuntimeError(f"{'CudaCall(ERRTYPE) ' * 30}CUDA failure 100: no device ; GPU=-1")
+
+    cuda_fails(fail)
+    with pytest.raises(DeviceError, match=r"\(CUDA failure 100: no device\)"):
+        Detector("cuda")
 
 
 @without_cuda
