@@ -14,14 +14,16 @@ MAX_LINE_CHARACTERS = 128_000_000
 _READ_SIZE = 1 << 20
 
 
-def read_batches(stream: BinaryIO) -> Iterator[list[str | InputError]]:
-    """Yield a text or an error for each line, as soon as lines arrive.
+def read_batches(stream: BinaryIO) -> Iterator[dict[int, str | InputError]]:
+    """Yield a text or an error by its number for each line that is not blank, as lines arrive.
 
     A file thus comes in large batches, while a program that waits for each answer gets it.
     """
     numbers = count(1)
     for lines in _arrivals(stream):
-        yield [_parse(line, next(numbers)) for line in lines]
+        numbered = zip(lines, numbers, strict=False)
+        if batch := {number: _parse(line) for line, number in numbered if not _is_blank(line)}:
+            yield batch
 
 
 def _arrivals(stream: BinaryIO) -> Iterator[list[str]]:
@@ -41,13 +43,18 @@ def _arrivals(stream: BinaryIO) -> Iterator[list[str]]:
         yield ["".join(unfinished)]
 
 
-def _parse(line: str, number: int) -> str | InputError:
+def _is_blank(line: str) -> bool:
+    # Of a longer line only the start was kept.
+    return len(line) <= MAX_LINE_CHARACTERS and not line.strip()
+
+
+def _parse(line: str) -> str | InputError:
     if len(line) > MAX_LINE_CHARACTERS:
-        return InputError(f"line {number}: longer than {MAX_LINE_CHARACTERS:,} characters")
+        return InputError(f"longer than {MAX_LINE_CHARACTERS:,} characters")
     try:
         record = json.loads(line)
     except (ValueError, RecursionError) as error:
-        return InputError(f"line {number}: not valid JSON ({getattr(error, 'msg', error)})")
+        return InputError(f"not valid JSON ({getattr(error, 'msg', error)})")
     if isinstance(record, dict) and isinstance(text := record.get("text"), str):
         return text
-    return InputError(f'line {number}: expected an object with a string in "text"')
+    return InputError('expected an object with a string in "text"')

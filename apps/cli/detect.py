@@ -4,20 +4,26 @@ import json
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
 
-from plangrec_core import Detection, Detector, InputError, LineDetection
+from plangrec_core import Detection, Detector, InputError, Segment
 from plangrec_core.detector import DEFAULT_TOP
 from plangrec_core.frontends.commands import EXIT_ERROR, device_option, model_option, report
 from plangrec_core.inference.devices import Device
-from plangrec_core.text.reading import read_file, read_stream
+from plangrec_core.languages import by_path
+from plangrec_core.text.lines import MAX_CHARACTERS
+from plangrec_core.text.reading import MAX_BYTES, decode
 
 from . import rendering
 from .batch import read_batches
+from .rendering import Answer
+
+# Enough to hold one character more than can be cut into segments, so that the detector refuses a
+# longer text and is never given its start as if it were the whole.
+_SEGMENTED_BYTES = 4 * (MAX_CHARACTERS + 2)
 
 
 @dataclass(frozen=True)
@@ -27,14 +33,46 @@ class _Job:
     detector: Detector
     hints: Sequence[str]
     only: Sequence[str] | None
+    exclude: Sequence[str]
     top: int
     with_lines: bool
+    with_segments: bool
+    use_name: bool
 
-    def judge(self, texts: Sequence[str]) -> Iterator[tuple[Detection, list[LineDetection] | None]]:
-        found = self.detector.detect_many(texts, self.hints, self.only, self.top)
-        by_line = partial(self.detector.detect_lines, hints=self.hints, only=self.only)
-        for text, detection in zip(texts, found, strict=True):
-            yield detection, by_line(text) if self.with_lines else None
+    def judge(self, texts: Sequence[str], file: str | None = None) -> Iterator[Answer | InputError]:
+        hints = [*self.hints, *self._named_by(file)]
+        choice: dict[str, Any] = {"hints": hints, "only": self.only, "exclude": self.exclude}
+        found = self.detector.detect_many(texts, top=self.top, **choice)
+        cuts = self._cut(texts, choice) if self.with_segments else [None] * len(texts)
+        for text, detection, segments in zip(texts, found, cuts, strict=True):
+            if isinstance(segments, InputError):
+                yield segments
+                continue
+            lines = self.detector.detect_lines(text, **choice) if self.with_lines else None
+            yield Answer(text, detection, lines, segments)
+
+    def read(self, file: str) -> str:
+        try:
+            with click.open_file(file, "rb") as stream:
+                return decode(stream.read(_SEGMENTED_BYTES if self.with_segments else MAX_BYTES))
+        except OSError as error:
+            raise InputError(error.strerror or str(error)) from error
+
+    def _named_by(self, file: str | None) -> list[str]:
+        named = by_path(Path(file).name) if file and self.use_name else []
+        return [language.id for language in named if language.id in self.detector.languages]
+
+    def _cut(
+        self, texts: Sequence[str], choice: dict[str, Any]
+    ) -> Sequence[list[Segment] | InputError]:
+        """A text that is too long fails alone."""
+        try:
+            return self.detector.segment_many(texts, **choice)
+        except InputError as error:
+            if len(texts) == 1:
+                return [error]
+        half = len(texts) // 2
+        return [*self._cut(texts[:half], choice), *self._cut(texts[half:], choice)]
 
 
 def _split_ids(values: Sequence[str]) -> list[str]:
@@ -48,8 +86,11 @@ def _split_ids(values: Sequence[str]) -> list[str]:
 @click.option("--json", "as_json", is_flag=True, help="Write one JSON object for each input.")
 @click.option("--top", type=click.IntRange(1), metavar="N", help="List N candidates.  [default: 5]")
 @click.option("--lines", is_flag=True, help="Show which language each line looks like.")
+@click.option("--segments", is_flag=True, help="Cut each input into prose, code and output.")
 @click.option("--hint", multiple=True, metavar="ID", help="A language that settles close calls.")
+@click.option("--use-name", is_flag=True, help="Take each file's name as a hint.")
 @click.option("--only", multiple=True, metavar="ID,ID", help="Choose among these alone.")
+@click.option("--exclude", multiple=True, metavar="ID,ID", help="Never choose these.")
 @device_option
 @model_option
 def detect(
@@ -59,21 +100,34 @@ def detect(
     as_json: bool,
     top: int | None,
     lines: bool,
+    segments: bool,
     hint: tuple[str, ...],
+    use_name: bool,
     only: tuple[str, ...],
+    exclude: tuple[str, ...],
     device: Device,
     model: Path | None,
 ) -> None:
-    """Name the language of files, standard input or --text, by content alone."""
+    """Name the language of files, standard input or --text, by their content."""
     if batch and (text is not None or set(files) - {"-"}):
         raise click.UsageError("--batch reads standard input; give it no files and no --text.")
     if not (batch or files or text is not None):
         if sys.stdin.isatty():
             raise click.UsageError("Give files, --text CODE, or - to type on standard input.")
         files = ("-",)
-    allowed = _split_ids(only) if only else None
-    job = _Job(Detector(device, model), _split_ids(hint), allowed, top or DEFAULT_TOP, lines)
-    job.detector.detect_many([], job.hints, job.only)  # Refuse unknown ids before reading input.
+    if use_name and not set(files) - {"-"}:
+        raise click.UsageError("--use-name needs files.")
+    job = _Job(
+        Detector(device, model),
+        hints=_split_ids(hint),
+        only=_split_ids(only) if only else None,
+        exclude=_split_ids(exclude),
+        top=top or DEFAULT_TOP,
+        with_lines=lines,
+        with_segments=segments,
+        use_name=use_name,
+    )
+    list(job.judge([]))  # Refuse unknown ids before reading input.
     succeeded = (
         _run_batch(job) if batch else _run_inputs(job, files, text, as_json, top is not None)
     )
@@ -85,13 +139,15 @@ def _run_inputs(
     job: _Job, files: Sequence[str], text: str | None, as_json: bool, list_candidates: bool
 ) -> bool:
     def show(name: str | None, content: str) -> None:
-        [(detection, lines)] = job.judge([content])
+        [answer] = job.judge([content], name)
+        if isinstance(answer, InputError):
+            raise answer
         if as_json:
-            click.echo(json.dumps({**({"path": name} if name else {}), **_json(detection, lines)}))
+            click.echo(json.dumps({**({"path": name} if name else {}), **answer.to_dict()}))
         elif sys.stdout.isatty() and len(files) <= 1:
-            click.echo(rendering.table(name, detection, lines))
+            click.echo(rendering.table(name, answer))
         else:
-            click.echo(rendering.summary(name, detection, lines, list_candidates))
+            click.echo(rendering.summary(name, answer, list_candidates))
 
     if text is not None:
         show(None, text)
@@ -99,36 +155,28 @@ def _run_inputs(
     for file in files:
         label = "standard input" if file == "-" else file
         try:
-            content = read_stream(sys.stdin.buffer) if file == "-" else read_file(Path(file))
+            if not (content := job.read(file)).strip():
+                report(f"{label}: empty")
+            show(None if files == ("-",) else file, content)
         except InputError as error:
             report(f"{label}: {error}")
             succeeded = False
-            continue
-        if not content.strip():
-            report(f"{label}: empty")
-        show(None if files == ("-",) else file, content)
     return succeeded
 
 
 def _run_batch(job: _Job) -> bool:
     succeeded = True
     for entries in read_batches(sys.stdin.buffer):
-        results = job.judge([entry for entry in entries if isinstance(entry, str)])
+        answers = job.judge([entry for entry in entries.values() if isinstance(entry, str)])
         rows = []
-        for entry in entries:
-            if isinstance(entry, str):
-                rows.append(_json(*next(results)))
+        for number, entry in entries.items():
+            answer = next(answers) if isinstance(entry, str) else entry
+            if isinstance(answer, Answer):
+                rows.append(answer.to_dict())
                 continue
-            report(str(entry))
+            report(message := f"line {number}: {answer}")
             succeeded = False
             # The row keeps later results in step with their inputs.
-            rows.append({**Detection(None, 0.0, None, ()).to_dict(), "error": str(entry)})
+            rows.append({**Detection(None, 0.0, None, ()).to_dict(), "error": message})
         click.echo("\n".join(map(json.dumps, rows)))
     return succeeded
-
-
-def _json(detection: Detection, lines: list[LineDetection] | None) -> dict[str, Any]:
-    result = detection.to_dict()
-    if lines is not None:
-        result["lines"] = [line.to_dict() for line in lines]
-    return result

@@ -18,8 +18,12 @@ def languages(as_json: bool, model: Path | None) -> None:
     labels = Bundle.load(model or SHIPPED_MODEL).labels
     rows = [describe(label) for label in sorted(labels) if label != OTHER]
     if as_json:
-        fields = ("id", "name", "extensions", "aliases")
+        fields = ("id", "name", "extensions", "aliases", "highlighters")
         click.echo(json.dumps([{field: getattr(row, field) for field in fields} for row in rows]))
     else:
+        id_width = max(len(row.id) for row in rows)
+        name_width = max(len(row.name) for row in rows)
         for row in rows:
-            click.echo(f"{row.id:<13}{row.name:<13}{' '.join(row.extensions)}")
+            click.echo(
+                f"{row.id:<{id_width}}  {row.name:<{name_width}}  {' '.join(row.extensions)}"
+            )

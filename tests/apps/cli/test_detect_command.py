@@ -51,7 +51,12 @@ def test_bad_files_get_a_line_each_and_the_rest_get_results(plangrec):
 
 
 @pytest.mark.parametrize(
-    ("option", "cause"), [("--hint=klingon", "'klingon'"), ("--model=gone", "bundle.json")]
+    ("option", "cause"),
+    [
+        ("--hint=klingon", "'klingon'"),
+        ("--exclude=go,klingon", "'klingon'"),
+        ("--model=gone", "bundle.json"),
+    ],
 )
 def test_bad_options_get_one_line(plangrec, option, cause):
     result = plangrec("detect", option, "--text", GO)
@@ -76,6 +81,72 @@ def test_batch_results_stay_in_step_with_their_lines(plangrec, form):
     assert len(result.stderr.splitlines()) == 3
 
 
+def test_blank_lines_of_a_batch_are_passed_over(plangrec):
+    line = json.dumps({"text": GO})
+    result = plangrec("detect", "--batch", stdin=f"\n{line}\n \r\n{line}\n\n")
+    assert (result.exit_code, [row["fence_tag"] for row in rows(result)]) == (0, ["go", "go"])
+    assert plangrec("detect", "--batch", stdin="\n").stdout == ""
+    assert "line 3: " in plangrec("detect", "--batch", stdin="\n\n{oops").stderr
+
+
+def test_segments_come_as_rows_and_as_json(plangrec, detector):
+    text = (
+        "I wrote this yesterday, and I thought that it would be easy.\n"
+        "Could somebody tell me why it prints nothing at all?\n"
+        f"Thank you very much for any help that you can give.\n\n{GO}"
+    )
+    expected = [segment.to_dict() for segment in detector.segment(text)]
+    assert [(each["kind"], each["language"]) for each in expected] == [
+        ("prose", None),
+        ("code", "go"),
+    ]
+    [alone] = rows(plangrec("detect", "--segments", "--json", stdin=text))
+    [batched] = rows(plangrec("detect", "--segments", "--batch", stdin=json.dumps({"text": text})))
+    assert alone["segments"] == batched["segments"] == expected
+    _, _, code = plangrec("detect", "--segments", stdin=text).stdout.splitlines()
+    assert code.split()[:3] == [f"5-{expected[1]['end']}", "code", "go"]
+    assert code.endswith(GO.splitlines()[0])
+
+
+def test_a_batch_line_too_long_to_cut_fails_alone(plangrec):
+    lines = [json.dumps({"text": text}) for text in (GO, "x\n" * 20_001, SQL, "")]
+    result = plangrec("detect", "--segments", "--batch", stdin="\n".join(lines))
+    go, long, sql, empty = rows(result)
+    assert result.exit_code == 2
+    assert long["error"].startswith("line 2: too long")
+    assert [row["segments"][0]["language"] for row in (go, sql)] == ["go", "sql"]
+    assert empty["segments"] == []
+
+
+def test_a_file_is_cut_whole_or_not_at_all(plangrec):
+    wide = "語" * 900_000 + "\n"  # Over the bytes that are read to name a language.
+    Path("fits").write_text(wide + GO, "utf-8")
+    Path("long").write_text("😀" * 1_100_000, "utf-8-sig")
+    result = plangrec("detect", "--segments", "--json", "long", "fits")
+    [fits] = rows(result)
+    assert fits["segments"][-1]["end"] == 1 + len(GO.rstrip().splitlines())
+    assert result.exit_code == 2
+    assert "long: too long to cut" in result.stderr
+
+
+def test_an_excluded_language_is_nowhere_in_the_result(plangrec):
+    options = ["detect", "--json", "--lines", "--segments"]
+    assert '"language": "go"' in plangrec(*options, stdin=GO).stdout
+    assert '"language": "go"' not in plangrec(*options, "--exclude=rust,Go", stdin=GO).stdout
+
+
+def test_a_name_is_a_hint_when_asked_for(plangrec, detector):
+    text = "total = count + 1"
+    for name, content in [("A.RB", text), ("b.lua", text), ("c.unknown", text), ("d.rb", GO)]:
+        Path(name).write_text(content)
+    found = rows(plangrec("detect", "--json", "--use-name", "A.RB", "b.lua", "c.unknown", "d.rb"))
+    expected = [detector.detect(text, hints).to_dict() for hints in (["ruby"], ["lua"], [])]
+    assert [row["candidates"] for row in found[:3]] == [row["candidates"] for row in expected]
+    assert expected[0] != expected[2]
+    assert found[3]["language"] == "go"
+    assert "needs files" in plangrec("detect", "--use-name", stdin=GO).stderr
+
+
 def test_batch_answers_a_line_before_the_next_is_sent():
     command = [Path(sys.executable).with_name("plangrec"), "detect", "--batch"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
@@ -94,14 +165,17 @@ def test_a_huge_input_is_not_read_whole(detector):
 
 def test_the_table_shows_candidates_and_keeps_code_as_text(detector):
     text = GO + "// \x1b]0;title\x07\n"
-    table = rendering.table("a.go", detector.detect(text), detector.detect_lines(text))
+    answer = rendering.Answer(text, detector.detect(text), detector.detect_lines(text))
+    table = rendering.table("a.go", answer)
     assert "Go" in table.splitlines()[0]
     assert "█" in table.splitlines()[1]
     assert "\\x1b]0;title\\x07" in table
 
 
-def test_languages_info_and_version(plangrec):
-    assert len(plangrec("languages").stdout.splitlines()) == 51
+def test_languages_info_and_version(plangrec, detector):
+    assert len(plangrec("languages").stdout.splitlines()) == len(detector.languages)
+    listed = {row["id"]: row for row in json.loads(plangrec("languages", "--json").stdout)}
+    assert listed["python"]["highlighters"]["pygments"] == "python"
     assert "CPUExecutionProvider" in plangrec("info", "--device=cpu").stdout
     assert plangrec("--version").stdout.startswith("plangrec, version ")
 
