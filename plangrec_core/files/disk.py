@@ -10,7 +10,7 @@ import webencodings
 
 from ..errors import InputError
 from .entries import Entry, Rules, Skip
-from .ignoring import IgnoreLine, is_ignored, parse_ignores
+from .ignoring import IgnoreFile, is_ignored, parse_ignores
 from .selection import Selector, check_depth
 from .settings import MAX_SETTINGS_BYTES
 
@@ -61,7 +61,7 @@ def disk_entries(
             yield Entry(shown + file[len(top) :] or "./", partial(_read, file), rules)
 
 
-def _walk(folder: str, ignores: list[IgnoreLine]) -> Iterator[tuple[str, Skip | None]]:
+def _walk(folder: str, ignores: list[IgnoreFile]) -> Iterator[tuple[str, Skip | None]]:
     check_depth(folder)
     try:
         with os.scandir(folder) as listing:
@@ -103,7 +103,7 @@ def _is_submodule(folder: str) -> bool:
     return f"path = {path.relative_to(checkout).as_posix()}" in map(str.strip, listed)
 
 
-def _inherited_ignores(root: str, top: str) -> list[IgnoreLine]:
+def _inherited_ignores(root: str, top: str) -> list[IgnoreFile]:
     ignores = [] if root == top else _ignore_file(root, ".git/info/exclude")
     folder = root
     for name in top[len(root) :].split("/")[:-1]:
@@ -115,10 +115,10 @@ def _inherited_ignores(root: str, top: str) -> list[IgnoreLine]:
     return ignores
 
 
-def _ignore_file(folder: str, name: str = ".gitignore") -> list[IgnoreLine]:
+def _ignore_file(folder: str, name: str = ".gitignore") -> list[IgnoreFile]:
     if not (data := _read_rule_file(folder + name)):
         return []
-    return list(parse_ignores(folder, webencodings.decode(data, "utf-8")[0]))
+    return [parse_ignores(folder, webencodings.decode(data, "utf-8")[0])]
 
 
 def _as_folder(path: Path) -> str:

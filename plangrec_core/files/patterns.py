@@ -1,21 +1,55 @@
-"""One pattern of a `.gitignore` or `.gitattributes` file."""
+"""One pattern of a `.gitignore` or `.gitattributes` file, matched as git matches it."""
 
-from collections.abc import Callable
+import re
+from typing import NamedTuple
 
-from pathspec import lookup_pattern
+from dulwich.wildmatch import MalformedPattern, translate
 
-_GitPattern = lookup_pattern("gitignore")
-# pathspec lets a folder's pattern match all that lies below it, and git does not. A mark at the end
-# of both pattern and path stops that.
-_END = "\0"
+# How dulwich writes `**/` and `*`.
+_ANY_FOLDERS = b"(?:[^/]+/)*"
+_ANY_BYTES = b"[^/]*"
+# dulwich takes `\/` and `***` otherwise than git does.
+_RESPELT = re.compile(rb"\\(/)|(\\.)|(\*\*)\*+", re.DOTALL)
 
-Matcher = Callable[[str], object]
+
+class Pattern(NamedTuple):
+    """A compiled pattern."""
+
+    regex: re.Pattern[bytes]
+    anchored: bool
+    """It has a slash, and so describes a whole path rather than a name at any depth."""
+
+    def matches(self, path: bytes) -> bool:
+        """Test the result of `subject`."""
+        return bool(self.regex.fullmatch(path, 0 if self.anchored else path.rfind(b"/")))
 
 
-def matcher(pattern: str) -> Matcher:
-    """Return a test of a relative path. A malformed pattern matches nothing, as in git."""
+def compile_pattern(text: str) -> Pattern | None:
+    """Return None for a malformed pattern, which matches nothing in git."""
+    if (len(text) - len(text.rstrip("\\"))) % 2:
+        return None
+    pattern = _RESPELT.sub(rb"\1\2\3", subject(text.removeprefix("/")))
     try:
-        compiled = _GitPattern(pattern if pattern.endswith("/**") else pattern + _END)
-    except ValueError:
-        return lambda _path: None
-    return lambda path: compiled.match_file(path + _END)
+        regex = translate(pattern)
+    except MalformedPattern:
+        return None
+    runs = [_joined(run.split(_ANY_BYTES), _ANY_BYTES) for run in regex.split(_ANY_FOLDERS)]
+    return Pattern(re.compile(_joined(runs, _ANY_FOLDERS), re.DOTALL), "/" in text)
+
+
+def subject(path: str) -> bytes:
+    """Prepare a path, relative to the patterns' folder, for matching. Git compares bytes."""
+    return b"/" + path.encode(errors="surrogatepass")
+
+
+def rule_lines(text: str) -> list[str]:
+    """Split a file of rules. A CR within a line is part of it, as in macOS's `Icon[\\r]`."""
+    return [line.removesuffix("\r") for line in text.split("\n" if "\n" in text else "\r")]
+
+
+def _joined(pieces: list[bytes], wildcard: bytes) -> bytes:
+    """Put a wildcard between pieces. All but the last settle for their first fit, since trying
+    every other takes for ever on `*a*a*a*a*a*a*b`."""
+    first, *rest = pieces
+    settled = [b"(?>%s?%s)" % (wildcard, piece) for piece in rest[:-1]]
+    return b"".join([first, *settled, *(wildcard + piece for piece in rest[-1:])])
