@@ -16,10 +16,10 @@ from plangrec_core import Detector, PLangRecError
 from plangrec_core.text.display import printable
 from plangrec_core.text.reading import read_stream
 
-from .fences import find_blocks, find_pasted_blocks
-from .labels import label_blocks, text_to_judge, worth_judging
 from .settings import Options, ServerSettings
-from .wording import compose_reply
+from .text.fences import find_blocks, find_pasted_blocks
+from .text.labels import label_blocks, text_to_judge, worth_judging
+from .text.wording import compose_reply
 
 TOKEN_VARIABLE = "DISCORD_TOKEN"
 EXIT_OUTAGE = 1
@@ -148,7 +148,7 @@ def invite(application_id: int | None) -> None:
     """
     _require_extra()
 
-    from .permissions import invite_link
+    from .replying.permissions import invite_link
 
     try:
         # A token's first part is the bot's id in Base64.

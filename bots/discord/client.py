@@ -12,15 +12,15 @@ from discord import app_commands
 
 from plangrec_core.batching import BatchingDetector
 
-from .admin import SettingsCommands
-from .clicks import Clicks
-from .commands import add_user_commands, report_failure
 from .faults import EXPECTED, explain
+from .interactions.admin import SettingsCommands
+from .interactions.clicks import Clicks
+from .interactions.commands import add_user_commands, report_failure
 from .judge import Judge
-from .replies import Replies
+from .replying.replies import Replies
+from .replying.upkeep import Upkeep
 from .settings import ChannelSettings, Options
 from .store import Store
-from .upkeep import Upkeep
 
 _GRACE_SECONDS = 10
 _EVENTS_WITH_USER_CONTENT = ("MESSAGE_CREATE", "MESSAGE_UPDATE", "INTERACTION_CREATE")

@@ -10,11 +10,11 @@ from plangrec_core import Detection, InputError
 from plangrec_core.batching import BatchingDetector
 from plangrec_core.text.reading import decode
 
-from .fences import FENCE, Block, find_blocks, find_pasted_blocks
 from .hints import languages_named_in
-from .labels import Label, label_blocks, text_to_judge, worth_judging
 from .settings import Mode
 from .store import Store
+from .text.fences import FENCE, Block, find_blocks, find_pasted_blocks
+from .text.labels import Label, label_blocks, text_to_judge, worth_judging
 
 MAX_FILE_BYTES = 500_000
 

@@ -1,4 +1,4 @@
-"""`python -m tests.discord_bot.on_loopback PORT [OPTION...]` is the bot, aimed at a fake."""
+"""`python -m tests.bots.discord.on_loopback PORT [OPTION...]` is the bot, aimed at a fake."""
 
 import asyncio
 import os

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 import pytest
 
-from plangrec_bots.discord import replies, upkeep
+from plangrec_bots.discord.replying import replies, upkeep
 from plangrec_bots.discord.store import StoreError
 from plangrec_core.errors import OverloadedError
 from tests.bots.discord.fake_discord import refusal, until

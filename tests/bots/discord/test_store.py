@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from plangrec_bots.discord.cooldowns import Cooldown
+from plangrec_bots.discord.replying.cooldowns import Cooldown
 from plangrec_bots.discord.settings import NO_HINT, ChannelSettings, Mode, ServerSettings
 from plangrec_bots.discord.store import Store, StoreError, Tracked
 

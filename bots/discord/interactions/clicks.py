@@ -8,12 +8,12 @@ import discord
 
 from plangrec_core.languages import describe
 
-from .components import Action, language_menus
-from .judge import Judge
-from .labels import Label
-from .replies import Replies
-from .store import Tracked
-from .wording import can_show, file_name, private_pages
+from ..judge import Judge
+from ..replying.components import Action, language_menus
+from ..replying.replies import Replies
+from ..store import Tracked
+from ..text.labels import Label
+from ..text.wording import can_show, file_name, private_pages
 
 _GONE = "That code is no longer there."
 _NOT_YOURS = "Only the code's author or a moderator can do that."

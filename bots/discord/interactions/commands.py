@@ -7,12 +7,12 @@ from discord import app_commands, ui
 
 from plangrec_core import InputError
 
-from .faults import EXPECTED, explain
-from .fences import Block, find_pasted_blocks
-from .judge import Judge
-from .store import Store
-from .upkeep import Upkeep
-from .wording import candidates_report
+from ..faults import EXPECTED, explain
+from ..judge import Judge
+from ..replying.upkeep import Upkeep
+from ..store import Store
+from ..text.fences import Block, find_pasted_blocks
+from ..text.wording import candidates_report
 
 _MAX_REPORTED_BLOCKS = 8
 _FORM_SECONDS = 900

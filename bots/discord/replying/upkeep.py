@@ -8,10 +8,10 @@ from datetime import timedelta
 import discord
 from discord.utils import time_snowflake, utcnow
 
-from .faults import EXPECTED
+from ..faults import EXPECTED
+from ..store import Store, Tracked
+from ..text.wording import expired_reply
 from .replies import Replies, revision_of
-from .store import Store, Tracked
-from .wording import expired_reply
 
 RETENTION = timedelta(days=7)
 GIVE_UP = timedelta(days=30)

@@ -7,9 +7,9 @@ from plangrec_core import Detection
 from plangrec_core.languages import describe
 from plangrec_core.text.display import percent
 
+from ..settings import Mode
 from .fences import FENCE
 from .labels import Label
-from .settings import Mode
 
 MESSAGE_LIMIT = 2000
 MAX_PUBLIC_LINES = 25

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from plangrec_bots.discord.fences import Misplaced, find_blocks, find_pasted_blocks
+from plangrec_bots.discord.text.fences import Misplaced, find_blocks, find_pasted_blocks
 
 PIECES = ["```", "```", "```", "`", "``", "\n", "\n", " ", "\\", "py", "x", "#", "é"]
 markup = st.lists(st.sampled_from(PIECES), max_size=24).map("".join)

@@ -4,12 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from plangrec_bots.discord.credentials import holds_credential
-from plangrec_bots.discord.fences import Block, find_blocks
 from plangrec_bots.discord.hints import languages_named_in
-from plangrec_bots.discord.labels import label_blocks, text_to_judge, worth_judging
 from plangrec_bots.discord.settings import Mode
-from plangrec_bots.discord.wording import MESSAGE_LIMIT, compose_reply, length, private_pages
+from plangrec_bots.discord.text.credentials import holds_credential
+from plangrec_bots.discord.text.fences import Block, find_blocks
+from plangrec_bots.discord.text.labels import label_blocks, text_to_judge, worth_judging
+from plangrec_bots.discord.text.wording import MESSAGE_LIMIT, compose_reply, length, private_pages
 from plangrec_core import Detection, Reason
 from tests.bots.discord import samples
 from tests.bots.discord.samples import JAVA, LEAKED_TOKEN, PYTHON, fenced

@@ -10,14 +10,14 @@ from weakref import WeakValueDictionary
 import discord
 from discord.utils import time_snowflake, utcnow
 
+from ..faults import EXPECTED, explain
+from ..judge import Judge, may_hold_code
+from ..settings import Mode
+from ..store import Store, Tracked
+from ..text.wording import compose_reply
 from .components import reply_buttons
 from .cooldowns import Cooldown
-from .faults import EXPECTED, explain
-from .judge import Judge, may_hold_code
 from .permissions import missing_permissions
-from .settings import Mode
-from .store import Store, Tracked
-from .wording import compose_reply
 
 MAX_IN_FLIGHT = 2000
 TOO_LATE = timedelta(minutes=10)

@@ -8,9 +8,9 @@ from discord import app_commands
 
 from plangrec_core.languages import TEXT, by_name, describe
 
-from .judge import Judge
-from .settings import NO_HINT, ChannelSettings, Mode
-from .store import Store
+from ..judge import Judge
+from ..settings import NO_HINT, ChannelSettings, Mode
+from ..store import Store
 
 _AUTOMATIC_HINT = "auto"
 _MAX_CHOICES = 25

@@ -8,7 +8,7 @@ from discord import ui
 
 from plangrec_core.languages import describe
 
-from .labels import Label
+from ..text.labels import Label
 
 
 class Action(StrEnum):

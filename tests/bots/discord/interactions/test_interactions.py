@@ -2,7 +2,7 @@
 
 import pytest
 
-from plangrec_bots.discord.fences import find_blocks
+from plangrec_bots.discord.text.fences import find_blocks
 from tests.bots.discord import payloads
 from tests.bots.discord.fake_discord import until
 from tests.bots.discord.payloads import (

@@ -4,8 +4,8 @@ from datetime import timedelta
 
 import pytest
 
-from plangrec_bots.discord import upkeep
 from plangrec_bots.discord.judge import MAX_FILE_BYTES
+from plangrec_bots.discord.replying import upkeep
 from tests.bots.discord import payloads
 from tests.bots.discord.fake_discord import until
 from tests.bots.discord.payloads import GENERAL, GUILD, POST, SECOND, STRANGER

@@ -1,0 +1,1 @@
+"""Public replies: sending them, keeping them in step, and removing them."""
