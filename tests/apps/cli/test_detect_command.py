@@ -104,7 +104,7 @@ def test_segments_come_as_rows_and_as_json(plangrec, detector):
     [batched] = rows(plangrec("detect", "--segments", "--batch", stdin=json.dumps({"text": text})))
     assert alone["segments"] == batched["segments"] == expected
     _, _, code = plangrec("detect", "--segments", stdin=text).stdout.splitlines()
-    assert code.split()[:3] == [f"5-{expected[1]['end']}", "code", "go"]
+    assert code.split()[:3] == ["{start}-{end}".format_map(expected[1]), "code", "go"]
     assert code.endswith(GO.splitlines()[0])
 
 
