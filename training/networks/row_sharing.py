@@ -3,16 +3,22 @@
 A rare feature says little more than "this looks like Perl", and thousands say the same.
 """
 
+import warnings
+
 import numpy as np
 import torch
 from numpy.typing import NDArray
+from sklearn.cluster import KMeans
+from sklearn.exceptions import ConvergenceWarning
+from threadpoolctl import threadpool_limits
 from torch import Tensor
 
 _ROWS_PER_GROUP = 256
 _ITERATIONS = 5
-_VECTORS_PER_PASS = 1024
 
 
+# Threads would add up the centres in an order that differs from run to run.
+@threadpool_limits.wrap(1)  # type: ignore[untyped-decorator]
 def share_rows(table: Tensor, rows: int) -> tuple[Tensor, NDArray[np.intp]]:
     """Return a table of at most `rows` rows, and each old row's place in it.
 
@@ -21,7 +27,7 @@ def share_rows(table: Tensor, rows: int) -> tuple[Tensor, NDArray[np.intp]]:
     if len(table) <= rows:
         return table, np.arange(len(table))
     own = shared = rows // 2
-    rare = table[own:]
+    rare = table[own:].detach()
     # Clustering in two levels takes seconds where one level would take an hour.
     _, groups = _cluster(rare, max(1, shared // _ROWS_PER_GROUP))
     numbers = torch.unique(groups)
@@ -38,14 +44,9 @@ def share_rows(table: Tensor, rows: int) -> tuple[Tensor, NDArray[np.intp]]:
 
 def _cluster(vectors: Tensor, count: int) -> tuple[Tensor, Tensor]:
     """Run k-means from evenly spaced vectors. Return the centres, and each vector's own."""
-    centres = vectors[torch.arange(count) * len(vectors) // count]
-    for _ in range(_ITERATIONS):
-        halves = centres.square().sum(1) / 2
-        passes = torch.split(vectors, _VECTORS_PER_PASS)
-        # NumPy's argmax is several times as fast as PyTorch's.
-        found = [torch.addmm(-halves, part, centres.T).numpy().argmax(1) for part in passes]
-        nearest = torch.from_numpy(np.concatenate(found))
-        sizes = nearest.bincount(minlength=count)[:, None]
-        means = torch.zeros_like(centres).index_add_(0, nearest, vectors) / sizes
-        centres = torch.where(sizes > 0, means, centres)
-    return centres, nearest
+    points = vectors.numpy()
+    starts = points[np.arange(count) * len(points) // count]
+    # Equal vectors leave some centres unused, which does no harm.
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        fitted = KMeans(count, init=starts, n_init=1, max_iter=_ITERATIONS).fit(points)
+    return torch.from_numpy(fitted.cluster_centers_), torch.from_numpy(fitted.labels_).long()

@@ -38,6 +38,16 @@ def test_rare_rows_are_shared_among_similar_vectors():
     assert (shared[places] - table).abs().max() < 0.1
 
 
+@pytest.mark.filterwarnings("error")
+def test_sharing_is_the_same_each_time_and_takes_equal_vectors():
+    torch.manual_seed(0)
+    table = torch.cat([torch.randn(9000, 8), torch.zeros(3000, 8)])
+    (first, places), (second, places_again) = share_rows(table, 2000), share_rows(table, 2000)
+    assert torch.equal(first, second)
+    assert np.array_equal(places, places_again)
+    assert first[places[-3000:]].abs().max() < 0.01
+
+
 def test_the_graph_of_a_shrunk_network_agrees_with_it_on_padded_batches():
     lines = ["x", "total = price * count", "SELECT a, b FROM t WHERE c IN (1, 2, 3);"]
     vocabulary = np.unique(encode(lines).features)[::2].copy()
