@@ -18,6 +18,8 @@ class Listed:
     private: bool = False
     branch: str = "main"
     commit: str = ""
+    topic: str = ""
+    files: str = ""
 
     def __post_init__(self):
         self.commit = self.commit or hashlib.sha1(self.name.encode()).hexdigest()
@@ -27,6 +29,8 @@ class Listed:
         match qualifier:
             case "language":
                 return value.lower() == self.language.lower()
+            case "topic":
+                return value == self.topic
             case "is":
                 return value == ("private" if self.private else "public")
             case "stars":
@@ -60,6 +64,11 @@ class SearchableGitHub(FakeGitHub):
                 for row in self.catalogue:
                     if (row.name, row.branch) == (f"{owner}/{name}", branch):
                         return 200, {"name": branch, "commit": {"sha": row.commit}}
+            case ["repos", _, _, "git", tree]:
+                for row in self.catalogue:
+                    if tree == f"trees/{row.commit}" and query.get("recursive"):
+                        entries = [{"path": path, "type": "blob"} for path in row.files.split()]
+                        return 200, {"sha": row.commit, "tree": entries}
         return NOT_FOUND
 
     def _search(self, query):

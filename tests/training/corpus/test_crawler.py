@@ -75,6 +75,22 @@ def test_it_pins_the_most_starred_open_repositories_of_each_language(server, cra
     assert "C#: 1 of 2 repositories; GitHub has no more" in result.stderr
 
 
+def test_data_languages_are_found_by_topic_where_their_files_are(server, crawl, manifest):
+    files = "a.yml deploy/b.yaml deploy/C.YAML"
+    server.catalogue = [
+        Listed("a/marked", 20, language="YAML", topic="yaml", files=files),
+        Listed("b/parser", 99, topic="yaml", files="parser.py lexer.py ci.yml"),
+        Listed("c/gone", 95, topic="yaml", files=files),
+        Listed("d/charts", 90, language="Shell", topic="yaml", files=files),
+        Listed("e/more", 80, topic="yaml", files=files),
+    ]
+    server.faults["c/gone/git"] = itertools.repeat(NOT_FOUND)
+    assert "2 of 2" in crawl("yaml", "--count=2").stderr
+    assert names(manifest) == ["a/marked", "d/charts"]
+    crawl("yaml", "--count=3")
+    assert names(manifest)[2:] == ["e/more"]
+
+
 def test_the_corpus_step_reads_what_was_crawled(server, crawl, manifest, tmp_path):
     pinned = commit(tmp_path / "remote/a/b", {"main.py": program("py", Random(0))})
     server.catalogue = [Listed("a/b", commit=pinned)]

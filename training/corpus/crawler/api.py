@@ -1,4 +1,4 @@
-"""The two questions that the crawler asks GitHub, within its rate limits."""
+"""The questions that the crawler asks GitHub, within its rate limits."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -72,15 +72,27 @@ class Api:
             ]
             return found, results.totalCount
 
+    def paths(self, found: Found, commit: str) -> list[str]:
+        """Return a commit's files, or as many as GitHub lists; none if the repository has gone."""
+        with _asking(f"list {found.name}"), _unless_gone():
+            entries = self._github.get_repo(found.name).get_git_tree(commit, recursive=True).tree
+            return [entry.path for entry in entries if entry.type == "blob"]
+        return []
+
     def head_commit(self, found: Found) -> str | None:
         """Return the default branch's newest commit, or None if there is none to be had."""
-        with _asking(f"read {found.name}"):
-            try:
-                return self._github.get_repo(found.name).get_branch(found.branch).commit.sha
-            except GithubException as error:
-                if error.status in _GONE or "access blocked" in _detail(error).lower():
-                    return None
-                raise
+        with _asking(f"read {found.name}"), _unless_gone():
+            return self._github.get_repo(found.name).get_branch(found.branch).commit.sha
+        return None
+
+
+@contextmanager
+def _unless_gone() -> Iterator[None]:
+    try:
+        yield
+    except GithubException as error:
+        if error.status not in _GONE and "access blocked" not in _detail(error).lower():
+            raise
 
 
 @contextmanager

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from plangrec_core.frontends.extras import require_extra
 from plangrec_core.languages import TEXT, Language, by_name
 
 
@@ -60,6 +61,7 @@ def crawl(
 
     A token in GITHUB_TOKEN raises the rate limits. It needs no permission.
     """
+    require_extra("train", "github")
     from .api import Api
     from .crawl import Crawler
 

@@ -1,9 +1,11 @@
 """Chooses repositories: open licences only, most stars first, new owners before known ones."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
-from plangrec_core.languages import Language
+from plangrec_core.languages import Language, by_path
 
 from ...manifest import Repository, append_to_manifest, owner_of, read_manifest
 from .api import Api, Found
@@ -17,6 +19,33 @@ OPEN_LICENCES = frozenset(
     EUPL-1.2 GPL-2.0 GPL-3.0 ISC LGPL-2.1 LGPL-3.0 LPPL-1.3c MIT MIT-0 MPL-2.0 MS-PL MS-RL
     MulanPSL-2.0 NCSA OSL-3.0 PostgreSQL Unlicense UPL-1.0 Zlib""".split()
 )
+
+_FEWEST_FILES = 3
+
+
+class _Way(NamedTuple):
+    key: str
+    """Its name in the file of progress."""
+    qualifier: str
+    needs_checking: bool
+
+
+def _ways_to_find(language: Language) -> list[_Way]:
+    """Search by a repository's main language, and then by topic.
+
+    GitHub does not count data and prose, such as JSON, SQL or Markdown, towards the main language.
+    """
+    name = language.name.lower().replace(" ", "-")
+    topic = name if re.fullmatch(r"[a-z0-9-]+", name) else language.id
+    return [
+        _Way(language.id, f'language:"{language.name}"', needs_checking=False),
+        _Way(f"{language.id} by topic", f"topic:{topic}", needs_checking=True),
+    ]
+
+
+def _holds(language: Language, paths: list[str]) -> bool:
+    """A topic also marks tools for a language, which may have nothing written in it."""
+    return sum(language in by_path(path) for path in paths) >= _FEWEST_FILES
 
 
 class Crawler:
@@ -33,19 +62,26 @@ class Crawler:
 
     def added(self, language: Language) -> int:
         """Return how many of the manifest's rows came from crawls for this language."""
-        return len(self._names.intersection(self._searches.get(language.id, Search()).taken))
+        searches = (self._searches.get(way.key, Search()) for way in _ways_to_find(language))
+        return len(self._names.intersection(name for each in searches for name in each.taken))
 
     def crawl(self, language: Language, count: int) -> Iterator[Repository]:
         """Add and yield repositories until `added` reaches `count` or GitHub has no more."""
-        query = f'language:"{language.name}" is:public size:1..{self._max_kilobytes}'
-        search = self._searches.setdefault(language.id, Search())
+        for way in _ways_to_find(language):
+            if self.added(language) < count:
+                yield from self._crawl(language, way, count)
+
+    def _crawl(self, language: Language, way: _Way, count: int) -> Iterator[Repository]:
+        query = f"{way.qualifier} is:public size:1..{self._max_kilobytes}"
+        search = self._searches.setdefault(way.key, Search())
         filters = f"{query} {self._min_stars}"
         if search.filters != filters or not (search.pending or search.reserve):
             search.filters, search.pending, search.reserve = filters, [Slice(self._min_stars)], []
-        if (missing := count - self.added(language)) <= 0:
-            return
+        missing = count - self.added(language)
         for found in self._candidates(search, query, count):
             if not (commit := self._api.head_commit(found)):
+                continue
+            if way.needs_checking and not _holds(language, self._api.paths(found, commit)):
                 continue
             repository = Repository(found.name, commit, found.licence)
             # Noted first: a stop between the two writes then skips a repository, and the count,

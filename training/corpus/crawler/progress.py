@@ -15,7 +15,7 @@ _FORMAT_VERSION = 1
 
 @dataclass
 class Search:
-    """One language's crawl."""
+    """One search for a language."""
 
     filters: str = ""
     pending: list[Slice] = field(default_factory=list)
@@ -26,7 +26,7 @@ class Search:
 
 
 def load_searches(path: Path) -> dict[str, Search]:
-    """Return the searches by language id, or raise InputError."""
+    """Return the searches by name, or raise InputError."""
     if not path.exists():
         return {}
     try:
