@@ -1,4 +1,5 @@
 import json
+import sys
 from dataclasses import replace
 from random import Random
 
@@ -11,11 +12,11 @@ from tokenizers import ByteLevelBPETokenizer
 from transformers import AutoTokenizer, RobertaConfig, RobertaForMaskedLM
 
 from plangrec_core import LANGUAGES, InputError, ModelError
+from plangrec_core.errors import MissingExtraError
 from plangrec_training.cli import main
 from plangrec_training.dataset.splits import Dataset
 from plangrec_training.papers.deepscc import load_peer, settings, training
 from plangrec_training.papers.deepscc.model import token_ids
-from plangrec_training.peers import MissingPeerError
 from tests.training.tiny_corpus import TEMPLATES, program, publish
 
 SMALL = settings.DeepSccSettings(32, 64, 16, 0, 8, 3e-3, 0.1)
@@ -158,6 +159,6 @@ def test_what_is_missing_is_named(dataset, tmp_path, monkeypatch):
         load_peer(tmp_path)
     with pytest.raises(ModelError, match="cannot load"):
         training.train(dataset, tmp_path, str(tmp_path), SMALL, 0)
-    monkeypatch.setattr("plangrec_training.papers.deepscc.find_spec", lambda name: None)
-    with pytest.raises(MissingPeerError, match=r"\[deepscc\] extra"):
+    monkeypatch.setitem(sys.modules, "transformers", None)
+    with pytest.raises(MissingExtraError, match=r"\[deepscc\]"):
         load_peer(tmp_path)

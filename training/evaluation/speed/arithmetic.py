@@ -14,7 +14,7 @@ import numpy as np
 import onnxruntime
 
 from plangrec_core.inference.bundle import LINE_MODEL_FILE, META_MODEL_FILE, Bundle
-from plangrec_core.inference.components import ENCODERS
+from plangrec_core.inference.components import ENCODERS, META_FEATURES
 
 # In a new process, because numpy fixes its number of threads when it is imported.
 _SGEMM_PEAK = """
@@ -33,19 +33,20 @@ def peak_flops() -> float:
 
 
 def flops_per_line(folder: Path, lines: Sequence[str]) -> tuple[float, float]:
-    """Return the line model's mean operations for a line, and the meta-model's for an input."""
+    """Return the line model's mean operations for a line, and the meta-model's for one line."""
     bundle = Bundle.load(folder)
     # One line to a batch: padding is waste, not work that the model needs.
-    batches, _ = ENCODERS[bundle.components.encoder](lines, 1)
+    batches, facts = ENCODERS[bundle.components.encoder](lines, 1)
     line = count_flops(folder / LINE_MODEL_FILE, (feed for _, feed in batches))
-    return line / len(lines), count_flops(folder / META_MODEL_FILE, None)
+    # The count depends on the inputs' shapes alone, so any probabilities will do.
+    even = np.full((1, len(bundle.labels)), 1 / len(bundle.labels), np.float32)
+    features = META_FEATURES[bundle.components.meta_features]
+    feeds = features(even, facts[:1], np.zeros(1, np.intp), np.ones(1, np.intp), b"\0")
+    return line / len(lines), count_flops(folder / META_MODEL_FILE, (feed for _, feed in feeds))
 
 
-def count_flops(graph: Path, feeds: Iterable[dict[str, Any]] | None) -> int:
-    """Run a graph under the profiler, and count the operations of its matrix products.
-
-    Without feeds it runs once, on a batch of one row of zeros.
-    """
+def count_flops(graph: Path, feeds: Iterable[dict[str, Any]]) -> int:
+    """Run a graph under the profiler, and count the operations of its matrix products."""
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     options.enable_profiling = True
@@ -55,8 +56,7 @@ def count_flops(graph: Path, feeds: Iterable[dict[str, Any]] | None) -> int:
     with tempfile.TemporaryDirectory() as folder:
         options.profile_file_prefix = str(Path(folder, "profile"))
         session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
-        first = session.get_inputs()[0]
-        for feed in feeds or [{first.name: np.zeros([1, *first.shape[1:]], np.float32)}]:
+        for feed in feeds:
             session.run(None, feed)
         events = json.loads(Path(session.end_profiling()).read_bytes())
     return sum(_flops(event["args"]) for event in events if "input_type_shape" in event["args"])

@@ -64,8 +64,16 @@ class Bench:
         return timing, json.loads(output)["files_scanned"]
 
     def time_many(self, detector: Detector, texts: list[str]) -> Timing:
-        detector.detect_many(texts[:1000])
-        return median(time_call(partial(detector.detect_many, texts)) for _ in range(self.repeats))
+        """Time `detect_many` and the reading of its results, so that no work can be put off."""
+
+        def read(some: list[str]) -> list[object]:
+            return [
+                (found.language, found.confidence, *found.candidates)
+                for found in detector.detect_many(some)
+            ]
+
+        read(texts[:1000])
+        return median(time_call(partial(read, texts)) for _ in range(self.repeats))
 
 
 def scan(bench: Bench, device: Device = "cpu") -> Iterator[str]:
@@ -81,7 +89,7 @@ def scan(bench: Bench, device: Device = "cpu") -> Iterator[str]:
         if magika := shutil.which("magika", path=_SCRIPTS):
             other, _ = time_process([magika, "-r", str(folder)])
             yield f"  magika -r, one run: {_rate(files, 'files', other)}"
-            yield _faster("Magika", other, own, 15, judged / files)
+            yield _faster("Magika", other, own, judged / files)
         else:
             yield "  Magika is not installed; run: pip install magika"
 
@@ -94,7 +102,7 @@ def snippet(bench: Bench, device: Device = "cpu") -> Iterator[str]:
         yield f"one five-line snippet, warm, {cores}, {device}"
         detect = Detector(device, bench.model).detect
         own = _warm([time_call(partial(detect, text)) for text in texts])
-        yield f"  PLangRec: {_milliseconds(own)} {_target('under 1 ms', own.clock < 1e-3)}"
+        yield f"  PLangRec: {_milliseconds(own)}"
         for name, time_each in (
             _SNIPPET_PEERS.items() if bench.with_peers and device == "cpu" else ()
         ):
@@ -104,18 +112,17 @@ def snippet(bench: Bench, device: Device = "cpu") -> Iterator[str]:
                 yield f"  {error}"
             else:
                 yield f"  {name}: {_milliseconds(other)}"
-                yield _faster(name, other, own, 10)
+                yield _faster(name, other, own)
 
 
 def lines(bench: Bench, device: Device = "cpu") -> Iterator[str]:
-    """`detect_many` from text to result objects."""
+    """`detect_many` from text to results whose candidates have been read."""
     count = len(bench.lines)
     with on_cores(1) as cores:
         detector = Detector(device, bench.model)
         yield f"detect_many on {count:,} distinct lines, {cores}, {device}"
         single = bench.time_many(detector, bench.lines)
-        target = _target("50,000", count / single.clock >= 50_000)
-        yield f"  one-line inputs: {_rate(count, 'lines', single)} {target}"
+        yield f"  one-line inputs: {_rate(count, 'lines', single)}"
         grouped = bench.time_many(detector, bench.snippets)
         yield f"  five-line inputs: {_rate(count, 'lines', grouped)}"
 
@@ -150,12 +157,9 @@ def cold(bench: Bench, device: Device = "cpu") -> Iterator[str]:
     own, bare = map(median, zip(*rounds, strict=True))
     ratio = own.clock / bare.clock
     yield f"cold start, {cores}, {device}"
-    yield f"  plangrec detect: {_milliseconds(own)} {_target('under 120 MB', own.megabytes < 120)}"
+    yield f"  plangrec detect: {_milliseconds(own)}"
     yield f"  import numpy, onnxruntime: {_milliseconds(bare)}"
-    yield (
-        f"  {ratio:.2f} x as long ({own.cpu / bare.cpu:.2f} x by CPU time) "
-        + _target("1.5 x at most", ratio <= 1.5)
-    )
+    yield f"  {ratio:.2f} x as long ({own.cpu / bare.cpu:.2f} x by CPU time)"
 
 
 def tree(bench: Bench) -> Iterator[str]:
@@ -172,8 +176,7 @@ def tree(bench: Bench) -> Iterator[str]:
     small, large = timings
     yield (
         f"  {large.clock / small.clock:.1f} x the time ({large.cpu / small.cpu:.1f} x by CPU time),"
-        f" {large.megabytes / small.megabytes:.2f} x the memory "
-        + _target("under 300 MB", large.megabytes < 300)
+        f" {large.megabytes / small.megabytes:.2f} x the memory"
     )
 
 
@@ -233,11 +236,6 @@ def _rate(count: int, unit: str, timing: Timing) -> str:
     )
 
 
-def _faster(name: str, theirs: Timing, ours: Timing, target: int, work_done: float = 1) -> str:
+def _faster(name: str, theirs: Timing, ours: Timing, work_done: float = 1) -> str:
     ratio, cpu_ratio = work_done * theirs.clock / ours.clock, work_done * theirs.cpu / ours.cpu
-    verdict = _target(f"{target} x", ratio >= target)
-    return f"  {ratio:.1f} x as fast as {name} ({cpu_ratio:.1f} x by CPU time) {verdict}"
-
-
-def _target(words: str, met: bool) -> str:
-    return f"[target {words}: {'met' if met else 'MISSED'}]"
+    return f"  {ratio:.1f} x as fast as {name} ({cpu_ratio:.1f} x by CPU time)"

@@ -11,19 +11,21 @@ import sys
 import threading
 import time
 from contextlib import suppress
-from pathlib import Path
+
+import psutil
 
 _SECONDS_BETWEEN_READINGS = 0.2
 
 
-def _tree_kibibytes(pid: str) -> int:
+def _tree_bytes(pid: int) -> int:
     """Return the memory of a process and its descendants, counting shared pages once."""
     total = 0
-    with suppress(OSError, IndexError):  # A process may end at any moment.
-        process = Path("/proc", pid)
-        total += int((process / "smaps_rollup").read_text().partition("\nPss:")[2].split()[0])
-        for children in process.glob("task/*/children"):
-            total += sum(map(_tree_kibibytes, children.read_text().split()))
+    with suppress(psutil.Error):  # A process may end at any moment.
+        root = psutil.Process(pid)
+        for process in [root, *root.children(recursive=True)]:
+            with suppress(psutil.Error):
+                memory = process.memory_full_info()
+                total += getattr(memory, "pss", memory.uss)  # Only Linux shares the pages out.
     return total
 
 
@@ -33,7 +35,7 @@ def main(output: str, *command: str) -> None:
     def watch(pid: int) -> None:
         while True:
             time.sleep(_SECONDS_BETWEEN_READINGS)
-            readings.append(_tree_kibibytes(str(pid)))
+            readings.append(_tree_bytes(pid))
 
     with open(output, "wb") as stream:
         start = time.perf_counter()
@@ -43,7 +45,7 @@ def main(output: str, *command: str) -> None:
         clock = time.perf_counter() - start
     used = resource.getrusage(resource.RUSAGE_CHILDREN)
     # The system's own peak is exact, but covers one process and not its workers with it.
-    peak = max(used.ru_maxrss * (1 if sys.platform == "darwin" else 1024), max(readings) * 1024)
+    peak = max(used.ru_maxrss * (1 if sys.platform == "darwin" else 1024), *readings)
     print(json.dumps([status, clock, used.ru_utime + used.ru_stime, peak / 1e6]))
 
 

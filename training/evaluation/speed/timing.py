@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from plangrec_core import PLangRecError
+from plangrec_core.frontends.extras import require_extra
 
 _STOPWATCH = Path(__file__).with_name("stopwatch.py")
 
@@ -39,10 +40,11 @@ def time_call(work: Callable[[], object]) -> Timing:
 
 def time_process(command: Sequence[str], fine: Sequence[int] = (0,)) -> tuple[Timing, bytes]:
     """Run a command to its end and return its output too, unless its status is not `fine`."""
+    require_extra("train", "psutil")
     with tempfile.TemporaryDirectory() as folder:
         output = Path(folder, "output")
         done = subprocess.run(
-            [sys.executable, "-I", "-S", _STOPWATCH, output, *command], capture_output=True
+            [sys.executable, "-I", _STOPWATCH, output, *command], capture_output=True
         )
         status, *figures = json.loads(done.stdout or "[null]")
         # Python also exits with 1 when it crashes, and then there is no result.

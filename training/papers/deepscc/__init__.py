@@ -1,20 +1,17 @@
 """DeepSCC (Yang, Zhou, Yu and Chen, 2021): RoBERTa, fine-tuned to tell 19 languages apart."""
 
-from importlib.util import find_spec
 from pathlib import Path
 
-from ...peers import MissingPeerError, Peer
+from plangrec_core.frontends.extras import require_extra
 
+from ...peers import Peer
 
-def require_extra() -> None:
-    """Raise MissingPeerError unless DeepSCC's libraries are installed."""
-    if not (find_spec("torch") and find_spec("transformers")):
-        raise MissingPeerError("DeepSCC is not installed: install plangrec's [deepscc] extra")
+LIBRARIES = ("torch", "transformers")
 
 
 def load_peer(folder: Path) -> Peer:
     """Return the trained model in `folder`, or in its `model`, as one more peer."""
-    require_extra()
+    require_extra("deepscc", *LIBRARIES)
     from .peer import DeepSccPeer
 
     return DeepSccPeer(folder / "model" if (folder / "model").is_dir() else folder)

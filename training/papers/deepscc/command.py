@@ -8,11 +8,12 @@ from typing import Any
 import click
 
 from plangrec_core import Detector
+from plangrec_core.frontends.extras import require_extra
 
 from ...dataset.splits import Dataset
 from ...options import FOLDER, posts_option, seed_option, split_option, work_option
 from ...workspace import Workspace, finished_file
-from . import require_extra
+from . import LIBRARIES
 from .settings import PRESETS
 
 _INPUTS = {"paper": 10_000, "cpu": 360, "toy": 19}
@@ -55,7 +56,7 @@ def deepscc(
 
     Options without a default take their values from --size. Finished training is not repeated.
     """
-    require_extra()
+    require_extra("deepscc", *LIBRARIES)
     from .evaluation import as_table, evaluate
     from .peer import DeepSccPeer
     from .training import train
