@@ -1,16 +1,37 @@
 """The languages table and its look-ups."""
 
+import json
 import re
 import tomllib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cache
 from pathlib import Path
+from typing import Any
+
+TABLE_FILE = Path(__file__).with_suffix(".toml")
+LINGUIST_FILE = Path(__file__).with_name("linguist.json")
+"""Linguist's facts for the rows that list no extensions of their own."""
 
 TEXT = "text"
 """Prose, logs and output: a candidate, but never given as a language."""
 
 OTHER = "other"
 """A model's output for code in a language that it does not know. Never a candidate."""
+
+
+class Status(StrEnum):
+    """What training does with a language's code."""
+
+    SUPPORTED = "supported"
+    """Teaches it under its own id. The shipped model knows exactly these."""
+    OTHER = "other"
+    TEXT = "text"
+    HELD_OUT = "held-out"
+    """Keeps it aside, to measure how a model treats what it has never seen."""
+    UNTAUGHT = "untaught"
+    """Leaves it unread, since much of it really is a supported language or plain text."""
 
 
 @dataclass(frozen=True)
@@ -20,15 +41,14 @@ class Language:
     id: str
     name: str
     extensions: Sequence[str] = ()
-    """The usual one comes first."""
+    """The usual one comes first. A row that lists none takes them from Linguist, and with them
+    its file names, interpreters and aliases."""
     filenames: Sequence[str] = ()
     interpreters: Sequence[str] = ()
     """Programs named by a shebang line, without their version."""
     aliases: Sequence[str] = ()
     fence_tags: Mapping[str, str] = field(default_factory=dict)
     """By host: github, discord, stackoverflow. A host that cannot highlight it is absent."""
-    highlighters: Mapping[str, str] = field(default_factory=dict)
-    """Its name in pygments, highlightjs, prism and shiki. One that lacks it is absent."""
     prompt_tag: str | None = None
     """The GitHub fence tag for a transcript of an interactive prompt."""
     question_tag: str | None = None
@@ -71,33 +91,115 @@ class Language:
     Whole files are searched, so each begins with a literal; a line feed precedes every line."""
     not_decisive: str | None = None
     """A pattern for files of the extended language that may hold such lines all the same."""
+    status: Status = Status.SUPPORTED
+    highlighters: Mapping[str, str] = field(default_factory=dict)
+    """Its name in pygments, highlightjs, prism and shiki. One that lacks it is absent."""
+    linguist: Sequence[str] = ()
+    """The languages of GitHub's Linguist that it covers, where its name is not enough."""
+    peer_names: Sequence[str] = ()
+    """What other detectors call it, beside its aliases."""
+    common_words: Sequence[str] = ()
+    """Those of its names that, in a title, more often mean something else."""
+    mistakable: bool = False
+    """A model that lacks it may take it for a relative, so posts with its tags are left alone."""
+    script_elements: bool = False
+    """Its files hold `<script>` and `<style>` elements."""
 
 
-def _load() -> dict[str, Language]:
-    rows = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
-    return {language_id: Language(language_id, **row) for language_id, row in rows.items()}
+class Table:
+    """Look-ups among some rows. Of two rows that claim a name, the later one has it."""
+
+    def __init__(self, rows: Iterable[Language]) -> None:
+        self.rows: Mapping[str, Language] = {row.id: row for row in rows}
+        rows = self.rows.values()
+        self._names = {name: row for row in rows for name in (row.name.lower(), *row.aliases)}
+        self._names |= self.rows
+        self._filenames = {name: row for row in rows for name in row.filenames}
+        self._interpreters = {name: row for row in rows for name in row.interpreters}
+        self._extensions: dict[str, list[Language]] = {}
+        for row in rows:
+            for extension in row.extensions:
+                self._extensions.setdefault(extension, []).append(row)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return table_of, (tuple(self.rows),)
+
+    def by_name(self, name: str) -> Language | None:
+        """Find a language by id, display name, alias or fence tag, in any letter case."""
+        return self._names.get(bare_name(name))
+
+    def by_path(self, path: str) -> list[Language]:
+        """Return the languages that a file's name, or else its extension, stands for."""
+        name = path.rpartition("/")[2].lower()
+        if named := self._filenames.get(name):
+            return [named]
+        stem, _, last = name.rpartition(".")
+        if not stem:
+            return []
+        double = self._extensions.get(f".{stem.rpartition('.')[2]}.{last}") if "." in stem else None
+        return list(double or self._extensions.get("." + last, ()))
+
+    def by_shebang(self, text: str) -> Language | None:
+        """Return the language of the interpreter that the text's first line names."""
+        match = _SHEBANG.match(text[:200])
+        return self._interpreters.get(match[1].lower()) if match else None
 
 
-LANGUAGES: Mapping[str, Language] = _load()
-
-_BY_NAME = {
-    name: language
-    for language in LANGUAGES.values()
-    for name in (language.id, language.name.lower(), *language.aliases)
-}
-_BY_FILENAME = {name: row for row in LANGUAGES.values() for name in row.filenames}
-_BY_EXTENSION = {
-    extension: [row for row in LANGUAGES.values() if extension in row.extensions]
-    for language in LANGUAGES.values()
-    for extension in language.extensions
-}
-_BY_INTERPRETER = {name: row for row in LANGUAGES.values() for name in row.interpreters}
 _SHEBANG = re.compile(r"#! ?(?:\S*/)?(?:env +(?:-\S+ +)*)?([A-Za-z-]+)")
+_NOT_SUPPORTED = re.compile(r'\nstatus = "(?!supported)')
+
+
+def _read_rows(only_supported: bool) -> list[Language]:
+    # Every start-up pays for what is parsed here, so sections that it can do without are cut out.
+    sections = [
+        section
+        for section in TABLE_FILE.read_text(encoding="utf-8").split("\n[")
+        if not section.partition("]")[0].endswith(".training")
+        and not (only_supported and _NOT_SUPPORTED.search(section))
+    ]
+    facts = json.loads(LINGUIST_FILE.read_bytes())
+    rows = []
+    for id_, fields in tomllib.loads("\n[".join(sections)).items():
+        for key, values in facts.get(id_, {}).items():
+            fields[key] = list(dict.fromkeys([*fields.get(key, ()), *values]))
+        fields["status"] = Status(fields.get("status", Status.SUPPORTED))
+        fields["fence_tags"] = {"github": id_} | fields.get("fence_tags", {})
+        rows.append(Language(id_, **fields))
+    return [row for row in rows if row.status is Status.SUPPORTED or not only_supported]
+
+
+SUPPORTED = Table(_read_rows(only_supported=True))
+"""The shipped model's languages. Code that may run another model uses `table_of` its labels."""
+LANGUAGES: Mapping[str, Language] = SUPPORTED.rows
+
+by_name = SUPPORTED.by_name
+by_path = SUPPORTED.by_path
+by_shebang = SUPPORTED.by_shebang
+
+
+@cache
+def whole_table() -> Table:
+    """Return every language that has a row, whatever its status."""
+    return Table(LANGUAGES.get(row.id, row) for row in _read_rows(only_supported=False))
+
+
+def table_of(labels: Iterable[str]) -> Table:
+    """Return the languages that a model with these labels knows, in the table's order."""
+    return _table_of(frozenset(labels) - {OTHER})
+
+
+@cache
+def _table_of(labels: frozenset[str]) -> Table:
+    if labels == LANGUAGES.keys():
+        return SUPPORTED
+    ids = LANGUAGES if labels <= LANGUAGES.keys() else whole_table().rows
+    return Table(describe(id_) for id_ in (*ids, *sorted(labels - ids.keys())) if id_ in labels)
 
 
 def describe(label: str) -> Language:
     """Return a label's row; a language that only a custom model knows gets a bare one."""
-    return LANGUAGES.get(label) or Language(label, label, fence_tags={"github": label})
+    row = LANGUAGES.get(label) or (None if label == OTHER else whole_table().rows.get(label))
+    return row or Language(label, label, fence_tags={"github": label})
 
 
 def family_of(label: str) -> str:
@@ -110,21 +212,15 @@ def bare_name(name: str) -> str:
     return name.strip().lower().removeprefix("lang-").removeprefix("language-")
 
 
-def by_name(name: str) -> Language | None:
-    """Find a language by id, display name, alias or fence tag, in any letter case."""
-    return _BY_NAME.get(bare_name(name))
-
-
-def by_path(path: str) -> list[Language]:
-    """Return the languages that a file's name, or else its extension, stands for."""
-    name = path.rpartition("/")[2].lower()
-    if named := _BY_FILENAME.get(name):
-        return [named]
-    stem, _, extension = name.rpartition(".")
-    return list(_BY_EXTENSION.get("." + extension, ())) if stem else []
-
-
-def by_shebang(text: str) -> Language | None:
-    """Return the language of the interpreter that the text's first line names."""
-    match = _SHEBANG.match(text[:200])
-    return _BY_INTERPRETER.get(match[1].lower()) if match else None
+def by_linguist_name(name: str) -> Language | None:
+    """Find any row by a `linguist-language` attribute, which has hyphens for spaces."""
+    spaced = name.lower().replace("-", " ")
+    if row := by_name(name) or by_name(spaced):
+        return row
+    table = whole_table()
+    covering = (
+        row
+        for row in table.rows.values()
+        if any(spaced == own.lower().replace("-", " ") for own in row.linguist)
+    )
+    return next(covering, None) or table.by_name(name) or table.by_name(spaced)

@@ -14,28 +14,14 @@ import numpy as np
 import onnxruntime
 
 from plangrec_core import PLangRecError
-from plangrec_core.languages import TEXT, by_name
+from plangrec_core.languages import LANGUAGES, TEXT, by_name
 
 _NODE_SCRIPT = Path(__file__).with_name("peers.js")
-# The peers' names that the languages table does not know, or knows as something else.
-_OWN_NAMES = {
-    "mm": "objective-c",
-    "pas": "pascal",
-    "pm": "perl",
-    "php-template": "php",
-    "python-repl": "python",
-    "node-repl": "javascript",
-    "clojure-repl": "clojure",
-    "avrasm": "assembly",
-    "gemfile": "ruby",
-    "gemspec": "ruby",
-    "csproj": "xml",
-    "vcxproj": "xml",
-    "csv": TEXT,
-    "tsv": TEXT,
-    "randomtxt": TEXT,
-    "sqlite": None,
+_OWN_NAMES: dict[str, str | None] = {
+    name: row.id for row in LANGUAGES.values() for name in row.peer_names
 }
+# To Magika this is a database file, not SQL.
+_OWN_NAMES["sqlite"] = None
 
 
 class Peer(Protocol):

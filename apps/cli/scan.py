@@ -74,11 +74,20 @@ def scan(
         _with_progress(entries) if sys.stderr.isatty() else entries,
         lambda: plangrec_core.Detector(device, model),
         jobs,
+        _labels(model),
     )
     click.echo(render(outcome))
     for error in outcome.errors:
         report(error)
     sys.exit(EXIT_ERROR if outcome.errors else EXIT_FINDINGS if outcome.findings else 0)
+
+
+def _labels(model: Path | None) -> Iterable[str]:
+    if model is None:
+        return plangrec_core.LANGUAGES
+    from plangrec_core.inference.bundle import Bundle
+
+    return Bundle.load(model).labels
 
 
 def _with_progress(entries: Iterable[Entry]) -> Iterable[Entry]:

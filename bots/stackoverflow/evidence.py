@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from plangrec_core import Detection, Detector, Reason
-from plangrec_core.languages import TEXT, by_name, by_shebang
+from plangrec_core.languages import TEXT, Table, table_of
 from plangrec_core.text.lines import split_lines
 
 from .blocks import Block
@@ -35,6 +35,7 @@ def weigh(blocks: list[Block], hints: Iterable[str], detector: Detector) -> list
     known = set(hints).intersection(detector.languages)
     detections = detector.detect_many((block.code for block in blocks), known)
     answer_threshold = detector.bundle.thresholds.answer
+    table = table_of(detector.languages)
     weighed = []
     for block, detection in zip(blocks, detections, strict=True):
         language = detection.language
@@ -42,20 +43,20 @@ def weigh(blocks: list[Block], hints: Iterable[str], detector: Detector) -> list
             language = TEXT if detection.confidence >= answer_threshold else None
         certain = detection.confidence >= CERTAIN
         if block.label:
-            declared = getattr(by_name(block.label), "id", TEXT)
+            declared = getattr(table.by_name(block.label), "id", TEXT)
             # `none`, or a language that the model lacks, is the author's word and is final.
             if declared == TEXT or not (certain or declared == language):
                 language = None
         lines = [line for line in split_lines(block.code) if line.strip()]
-        typed = language in COMMANDS and (detection.transcript or not _is_script(lines))
+        typed = language in COMMANDS and (detection.transcript or not _is_script(lines, table))
         supporting = typed or language in DATA
         weighed.append(Evidence(block, detection, language, certain, len(set(lines)), supporting))
     return weighed
 
 
-def _is_script(lines: list[str]) -> bool:
+def _is_script(lines: list[str], table: Table) -> bool:
     """Tell a program, which has a shebang or nested lines, from a list of commands."""
-    if by_shebang(lines[0].strip()):
+    if table.by_shebang(lines[0].strip()):
         return True
     starts = [
         line

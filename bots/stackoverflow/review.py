@@ -63,7 +63,7 @@ class Review:
 
 def review(post: Post, detector: Detector) -> Review:
     """Judge a post's blocks and tags."""
-    tags = read_tags(post.tags)
+    tags = read_tags(post.tags, detector.languages)
     found, prose = parse(post.markdown)
     evidence = weigh(found, tags.expected, detector)
     if tags.unknown:
@@ -73,7 +73,7 @@ def review(post: Post, detector: Detector) -> Review:
     added = _question_tags(change.language) if change and change.missing else []
     removed = _question_tags(*change.contradicted) if change else []
     findings = _tag_findings(post, change) if change else []
-    retagged = read_tags({*post.tags, *added}.difference(removed))
+    retagged = read_tags({*post.tags, *added}.difference(removed), detector.languages)
     blocks = [(item, _block_finding(item, post, tags, retagged)) for item in evidence]
     findings += [finding for _, finding in blocks if finding]
     labels = [(item.block, finding.label) for item, finding in blocks if finding and finding.label]

@@ -3,38 +3,27 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cache
 
-from plangrec_core import LANGUAGES
-from plangrec_core.languages import TEXT, by_name, describe
+from plangrec_core.languages import (
+    LANGUAGES,
+    TEXT,
+    Language,
+    Table,
+    describe,
+    table_of,
+    whole_table,
+)
 
 MAX_TAGS = 5
 
-DATA = frozenset(row.id for row in LANGUAGES.values() if row.post_role == "data")
+_ROWS = whole_table().rows.values()
+DATA = frozenset(row.id for row in _ROWS if row.post_role == "data")
 """Samples and settings, which turn up in questions about any language."""
-COMMANDS = frozenset(row.id for row in LANGUAGES.values() if row.post_role == "commands")
+COMMANDS = frozenset(row.id for row in _ROWS if row.post_role == "commands")
 """Typed to install and run things, unless the block is a script."""
-COMPANIONS = frozenset(row.id for row in LANGUAGES.values() if row.post_role)
+COMPANIONS = frozenset(row.id for row in _ROWS if row.post_role)
 """Often shown beside another language, so they neither contradict a tag nor are contradicted."""
-
-# The model does not know these, and may take their code for a relative's.
-_UNKNOWN_LANGUAGES = frozenset(
-    "abap actionscript ada apex applescript autohotkey autoit c++-cli cobol coffeescript coldfusion"
-    " common-lisp coq crystal-lang cuda cython d dax elisp elm erlang f# forth gnuplot graphql haxe"
-    " hlsl idris kql lisp nim-lang nix ocaml opencl processing prolog protocol-buffers purescript"
-    " qml racket raku sas scheme smalltalk sml solidity sparql stata system-verilog tcl vala"
-    " verilog vhdl vim wolfram-mathematica xquery".split()
-)
-
-
-def _index() -> dict[str, set[str]]:
-    index: dict[str, set[str]] = {}
-    for language in LANGUAGES.values():
-        for tag in filter(None, (language.question_tag, *language.implying_tags)):
-            index.setdefault(tag, set()).add(language.id)
-    return index
-
-
-_BY_TAG = _index()
 
 
 @dataclass(frozen=True)
@@ -65,17 +54,19 @@ def split_tags(values: Iterable[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(re.findall(r"[^\s,;\[\]]+", " ".join(values).lower())))
 
 
-def read_tags(tags: Iterable[str]) -> TagLanguages:
-    """Work out which languages the tags name or imply."""
+def read_tags(tags: Iterable[str], labels: Iterable[str] = LANGUAGES) -> TagLanguages:
+    """Work out which of a model's languages the tags name or imply."""
+    table = table_of(labels)
+    by_tag, unknown_tags = _index(table)
     named: set[str] = set()
     implied: set[str] = set()
     unknown = False
     for tag in tags:
         for stem in _stems(tag):
-            if stem in _UNKNOWN_LANGUAGES:
+            if stem in unknown_tags:
                 unknown = True
                 break
-            if languages := _BY_TAG.get(stem) or _by_alias(tag):
+            if languages := by_tag.get(stem) or _by_alias(tag, table):
                 own = {language for language in languages if describe(language).question_tag == tag}
                 named |= own
                 implied |= languages - own
@@ -88,8 +79,23 @@ def fence_label(language: str) -> str | None:
     return describe(language).fence_tags.get("stackoverflow")
 
 
-def _by_alias(tag: str) -> set[str]:
-    language = by_name(tag)
+@cache
+def _index(table: Table) -> tuple[dict[str, set[str]], set[str]]:
+    """Return the languages of each tag, and the tags of those that the model may mistake."""
+    by_tag: dict[str, set[str]] = {}
+    for row in table.rows.values():
+        for tag in _tags_of(row):
+            by_tag.setdefault(tag, set()).add(row.id)
+    lacking = (row for row in _ROWS if row.mistakable and row.id not in table.rows)
+    return by_tag, {tag for row in lacking for tag in _tags_of(row)} - by_tag.keys()
+
+
+def _tags_of(row: Language) -> Iterator[str]:
+    return filter(None, (row.question_tag, *row.implying_tags))
+
+
+def _by_alias(tag: str, table: Table) -> set[str]:
+    language = table.by_name(tag)
     return {language.id} if language and language.id != TEXT else set()
 
 

@@ -8,23 +8,14 @@ from typing import NamedTuple
 import webencodings
 
 from ..errors import InputError
-from ..languages import by_name
+from ..languages import by_linguist_name
 from .attributes import ATTRIBUTES_FILE, AttributeLine, attributes_of, parse_attributes
 from .entries import Rules, Skip
+from .origins import GENERATED, MINIFIED, VENDORED
 from .settings import OWN_FILE, PYPROJECT, ProjectSettings, load_settings
 
 RULE_FILES = (OWN_FILE, PYPROJECT, ATTRIBUTES_FILE)
 MAX_DEPTH = 200
-
-_VENDORED = re.compile(
-    r"/(?:node_modules|bower_components|_?vendor(?:s|ed)?|(?:third|3rd)[_-]?party|extern"
-    r"|externals?|deps|pods|carthage|site-packages|\.?venv|\.tox|\.yarn)/"
-)
-_GENERATED = re.compile(
-    r"/(?:dist|generated|__generated__|__pycache__)/"
-    r"|(?:\.(?:designer|generated|pb|g|freezed)|_pb2|-lock)\.\w+$"
-)
-_MINIFIED = re.compile(r"[.-]min\.(?:m?js|css)$")
 
 
 def check_depth(path: str) -> None:
@@ -67,15 +58,15 @@ class Selector:
         own_part = "/" + path[start:].lower()
         if settings.excludes(path):
             return Rules(Skip.EXCLUDED)
-        if _holds(attributes.get("vendored"), _VENDORED, own_part):
+        if _holds(attributes.get("vendored"), VENDORED, own_part):
             return Rules(Skip.VENDORED)
-        if _holds(attributes.get("generated"), _GENERATED, own_part):
+        if _holds(attributes.get("generated"), GENERATED, own_part):
             return Rules(Skip.GENERATED)
-        if _MINIFIED.search(own_part):
+        if MINIFIED.search(own_part):
             return Rules(Skip.MINIFIED)
         attributed = None
         if (name := attributes.get("language")) not in (None, "true", "false"):
-            language = by_name(str(name)) or by_name(str(name).replace("-", " "))
+            language = by_linguist_name(str(name))
             if language is None:
                 return Rules(Skip.UNKNOWN_EXTENSION)
             attributed = language.id

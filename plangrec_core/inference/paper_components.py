@@ -6,7 +6,6 @@ from itertools import islice
 import numpy as np
 from numpy.typing import NDArray
 
-from ..languages import LANGUAGES
 from ..text.line_kinds import MIN_VALID_LENGTH
 from ..text.lines import MAX_LINES, Excerpt, trimmed_lines
 from .meta_features import Floats
@@ -18,21 +17,16 @@ HISTOGRAM_BINS = (5, 10, 20, 50, 100, 500)
 
 _SYMBOL_OF = np.ones(128, np.int32)
 _SYMBOL_OF[[9, *range(32, 126)]] = np.arange(2, SYMBOLS)
-_MARKERS = {
-    marker.strip()
-    for row in LANGUAGES.values()
-    for markers in (row.line_comments, *row.block_comments)
-    for marker in markers
-    if not any(map(str.isalnum, marker))
-}
-# A star continues a block comment; Pascal's braces begin code in most languages.
-_COMMENT_MARKERS = (_MARKERS | {"*"}) - {"{", "}"}
+# Fixed, not read from the table: bundles that name `valid-lines-1` were trained with exactly these.
+_COMMENT_MARKERS = frozenset(
+    "! # #= #> % %{ %} ' (* * *) */ -- --> --[[ -} /* // :: ; <!-- <# =# @ ]] {- {-|".split()
+)
 
 
 def extract_valid(text: str) -> Excerpt:
     """Return the lines that look valid, repeats included, or all lines if none does.
 
-    The language is not known yet, so a comment is a line whose first word is any language's marker.
+    The language is not known yet, so a comment is a line whose first word is a common marker.
     """
     lines = list(islice(filter(None, trimmed_lines(text)), MAX_LINES))
     valid = [

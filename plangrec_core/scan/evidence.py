@@ -58,20 +58,20 @@ def family_share(detection: Detection, languages: Iterable[str]) -> float:
 def signature_finding(file: PreparedFile) -> Finding | None:
     """Accuse a file that begins as only another language does, such as an error page."""
     signed = file.signed
-    if not signed or is_related(signed, file.expected) or may_be_unknown_language(file):
+    if not signed or is_related(signed, file.expected, file.table) or may_be_unknown_language(file):
         return None
     return _finding(file, signed, 1.0, [next(code_lines(file.text, TEXT))])
 
 
 def foreign_finding(file: PreparedFile, whole: Detection, detector: Detector) -> Finding | None:
     """Accuse a file that reads as an unrelated language and has no real trace of its own."""
-    if is_proven(file.text, relatives(file.expected)):
+    if is_proven(file.text, relatives(file.expected, file.table)):
         return None
     ranked = [whole.language, *(id_ for id_, _ in whole.candidates)]
     # Comments can outvote the code, so the runner-up gets a hearing without them.
     for suspect in list(dict.fromkeys(id_ for id_ in ranked if id_ and id_ != TEXT))[:_SUSPECTS]:
         if (
-            is_related(suspect, file.expected)
+            is_related(suspect, file.expected, file.table)
             or file.extension in describe(suspect).borrowed_extensions
         ):
             break
@@ -82,12 +82,12 @@ def foreign_finding(file: PreparedFile, whole: Detection, detector: Detector) ->
 
 def superset_finding(file: PreparedFile, detector: Detector) -> Finding | None:
     """Accuse a file with lines that its language cannot hold and one that extends it can."""
-    for row in map(describe, supersets(file.expected)):
+    for row in map(describe, supersets(file.expected, file.table)):
         if row.not_decisive and re.search(row.not_decisive, file.text):
             continue
+        base = str(row.extends)
         if is_exempt(file, row.id) or may_be_template(file, row.id):
             continue
-        base = str(row.extends)
         lines = _sample(
             (number, line)
             for number, line in code_lines(file.text, base)
@@ -108,9 +108,9 @@ def _accuse(
     """Return a finding if both the file's syntax and the model show the detected language."""
     if is_exempt(file, detected):
         return None
-    expected, kin = file.expected, family(detected)
+    expected, kin = file.expected, family(detected, file.table)
     code = dict(code_lines(file.text, detected))
-    opens = opens_as(file.text, kin)
+    opens = opens_as(file.text, kin, file.table)
     lines = _telling_lines(code, code if opens else dict(code_lines(file.text, expected[0])))
     texts = [text for _, text in lines]
     is_short = np.array([len(text) < MIN_VALID_LENGTH for text in texts], bool)
@@ -119,7 +119,8 @@ def _accuse(
     # Embedded code has its host around it, so a file that starts as the guest embeds nothing.
     is_bare = opens or begins_with_proof(code[min(code)], kin)
     if not is_bare and (
-        may_be_template(file, detected) or not outweighs(texts, kin, relatives(expected))
+        may_be_template(file, detected)
+        or not outweighs(texts, kin, relatives(expected, file.table))
     ):
         return None
 

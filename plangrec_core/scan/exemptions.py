@@ -2,9 +2,9 @@
 
 import re
 
-from ..languages import by_shebang, describe, family_of
+from ..languages import SUPPORTED, Table, by_path, describe, family_of
 from .prepared import PreparedFile
-from .syntax import relatives
+from .syntax import is_proven, relatives
 
 _HEADER_CHARACTERS = 2000
 # A script that hands itself to another interpreter is in two languages on purpose.
@@ -15,15 +15,19 @@ _TEMPLATE = re.compile(
 )
 
 
-def is_related(language: str, expected: tuple[str, ...]) -> bool:
+def is_related(language: str, expected: tuple[str, ...], table: Table = SUPPORTED) -> bool:
     """Tell whether only decisive lines, and not the model, can tell a language from these."""
-    return language in relatives(expected)
+    return language in relatives(expected, table)
 
 
 def may_be_unknown_language(file: PreparedFile) -> bool:
     """Tell whether the file may be in an unknown language that uses the same extension."""
     if file.entry.rules.languages:
         return False
+    # A smaller model may know Matlab and not Objective-C.
+    lacking = tuple(row.id for row in by_path(file.entry.path) if row.id not in file.table.rows)
+    if lacking and is_proven(file.text, relatives(lacking, file.table)):
+        return True
     marks = (describe(id_).shared_extensions.get(file.extension) for id_ in file.expected)
     return any(mark is not None and re.search(mark, file.text, re.MULTILINE) for mark in marks)
 
@@ -43,8 +47,8 @@ def is_exempt(file: PreparedFile, detected: str) -> bool:
     """Tell whether the text itself shows its name to be right, or beyond judging."""
     text = file.text
     if has_shebang(text):
-        language = by_shebang(text)
-        if language is None or is_related(language.id, file.expected):
+        language = file.table.by_shebang(text)
+        if language is None or is_related(language.id, file.expected, file.table):
             return True
         if _SELF_EXECUTING.search(text[:_HEADER_CHARACTERS]):
             return True

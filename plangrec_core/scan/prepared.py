@@ -10,7 +10,7 @@ from operator import itemgetter
 from ..errors import InputError
 from ..files.content import is_minified, skip_reason
 from ..files.entries import Entry, Skip
-from ..languages import LANGUAGES, TEXT, by_path, describe
+from ..languages import SUPPORTED, TEXT, Table, describe
 from ..text.line_kinds import MIN_VALID_LENGTH, LineKind, classify_lines
 from ..text.lines import with_lf_ends
 from ..text.reading import decode
@@ -22,7 +22,6 @@ READ_BYTES = 2 * READ_CHARACTERS + 2
 MIN_VALID_LINES = 5
 
 _LINE = re.compile(".+")
-_SIGNATURES = {row.id: re.compile(row.signature) for row in LANGUAGES.values() if row.signature}
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +35,8 @@ class PreparedFile:
     """With LF line ends."""
     signed: str | None
     """The language whose signature it begins with."""
+    table: Table = SUPPORTED
+    """The languages that the model knows."""
 
     @property
     def extension(self) -> str:
@@ -56,9 +57,9 @@ class PreparedFile:
         return list(islice(valid, count))
 
 
-def prepare(entry: Entry) -> PreparedFile | Skip:
+def prepare(entry: Entry, table: Table = SUPPORTED) -> PreparedFile | Skip:
     """Read an entry, unless its name is reason enough to skip it."""
-    expected = expected_languages(entry)
+    expected = expected_languages(entry, table)
     if isinstance(expected, Skip):
         return expected
     data = entry.read(READ_BYTES)
@@ -69,8 +70,8 @@ def prepare(entry: Entry) -> PreparedFile | Skip:
     if skip := skip_reason(text, entry.rules.hand_written):
         return skip
     start = text[:500].lstrip()
-    signed = next((id_ for id_, pattern in _SIGNATURES.items() if pattern.match(start)), None)
-    file = PreparedFile(entry, expected, text, signed)
+    signed = next((id_ for id_, pattern in _signatures(table) if pattern.match(start)), None)
+    file = PreparedFile(entry, expected, text, signed, table)
     # An error page saved under a download's name is often short, or all on one line.
     if not signed or signed in expected or not expected:
         if is_minified(text):
@@ -80,17 +81,26 @@ def prepare(entry: Entry) -> PreparedFile | Skip:
     return file
 
 
-def expected_languages(entry: Entry) -> tuple[str, ...] | Skip:
+def expected_languages(entry: Entry, table: Table = SUPPORTED) -> tuple[str, ...] | Skip:
     """Return what an entry's name and rules stand for, or why it need not be read."""
     rules, name = entry.rules, entry.path.rpartition("/")[2]
     if rules.skip:
         return rules.skip
-    if rules.languages is None and (rows := by_path(name)):
+    attributed = table.by_name(rules.attributed) if rules.attributed else None
+    if rules.languages is not None:
+        rows = list(filter(None, map(table.by_name, rules.languages)))
+    elif rows := table.by_path(name):
         # Dockerfile.go builds a Go program, and is none.
-        expected = tuple([row.id for row in rows + by_path(name.partition(".")[0])])
-    else:
-        expected = rules.languages or ()
-    return _with_attribute(expected, rules.attributed, "." in name)
+        rows += table.by_path(name.partition(".")[0])
+    if (rules.attributed and not attributed) or len(rows) < len(rules.languages or ()):
+        return Skip.UNKNOWN_EXTENSION
+    expected = tuple([row.id for row in rows])
+    return _with_attribute(expected, attributed and attributed.id, "." in name)
+
+
+@cache
+def _signatures(table: Table) -> list[tuple[str, re.Pattern[str]]]:
+    return [(row.id, re.compile(row.signature)) for row in table.rows.values() if row.signature]
 
 
 @cache
@@ -118,8 +128,8 @@ def _has_enough_code(file: PreparedFile) -> bool:
     if len(file.opening(MIN_VALID_LINES)) == MIN_VALID_LINES:
         return True
     # Under a wrong name, code can pass for a comment: JSON's braces in Pascal, `dir/*` in Java.
-    other = opening_language(file.text)
-    if other is None or other in relatives(file.expected):
+    other = opening_language(file.text, file.table)
+    if other is None or other in relatives(file.expected, file.table):
         return False
     return len(file.opening(MIN_VALID_LINES, other)) == MIN_VALID_LINES
 

@@ -6,6 +6,7 @@ from itertools import chain, islice
 from typing import TYPE_CHECKING
 
 from ..files.entries import Entry, Skip
+from ..languages import LANGUAGES, Table, table_of
 from .prepared import expected_languages
 from .report import Identified, Report
 from .screening import Cleared, NeedsModel, Screened, Unreadable, screen
@@ -21,11 +22,14 @@ _MOST_WORKERS = 6
 
 def scan(entries: Iterable[Entry], detector: "Detector") -> Report:
     """Judge every entry. One that cannot be read is listed in the report's errors."""
-    return scan_in_parallel(entries, lambda: detector, jobs=1)
+    return scan_in_parallel(entries, lambda: detector, jobs=1, labels=detector.languages)
 
 
 def scan_in_parallel(
-    entries: Iterable[Entry], load_detector: Callable[[], "Detector"], jobs: int | None = None
+    entries: Iterable[Entry],
+    load_detector: Callable[[], "Detector"],
+    jobs: int | None = None,
+    labels: Iterable[str] = LANGUAGES,
 ) -> Report:
     """Return the same report as `scan`, for entries that can be pickled.
 
@@ -33,19 +37,22 @@ def scan_in_parallel(
         entries: the files.
         load_detector: called once, while other processes are already reading.
         jobs: how many processes read files; by default, one for each core.
+        labels: those of the model that will be loaded, if it is not the shipped one.
     """
-    report = Report()
-    batches = _batches(entries, report)
+    report, table = Report(), table_of(labels)
+    batches = _batches(entries, table, report)
     first = list(islice(batches, _BATCHES_WORTH_WORKERS))
     batches = chain(first, batches)
     jobs = jobs or min(_cores(), _MOST_WORKERS)
     if jobs == 1 or len(first) < _BATCHES_WORTH_WORKERS:
-        _conclude(((batch, screen(batch)) for batch in batches), load_detector(), report)
+        _conclude(
+            ((batch, screen(batch, table)) for batch in batches), load_detector(), table, report
+        )
     else:
         from .workers import screened_by_workers
 
-        with screened_by_workers(batches, jobs) as screened:
-            _conclude(screened, load_detector(), report)
+        with screened_by_workers(batches, table, jobs) as screened:
+            _conclude(screened, load_detector(), table, report)
     return report
 
 
@@ -55,11 +62,11 @@ def _cores() -> int:
     return os.cpu_count() or 1
 
 
-def _batches(entries: Iterable[Entry], report: Report) -> Iterator[list[Entry]]:
+def _batches(entries: Iterable[Entry], table: Table, report: Report) -> Iterator[list[Entry]]:
     """Group the entries that have to be read, and count the others."""
     batch = []
     for entry in entries:
-        if isinstance(reason := expected_languages(entry), Skip):
+        if isinstance(reason := expected_languages(entry, table), Skip):
             report.skipped[reason] += 1
             continue
         batch.append(entry)
@@ -71,7 +78,10 @@ def _batches(entries: Iterable[Entry], report: Report) -> Iterator[list[Entry]]:
 
 
 def _conclude(
-    batches: Iterable[tuple[list[Entry], list[Screened]]], detector: "Detector", report: Report
+    batches: Iterable[tuple[list[Entry], list[Screened]]],
+    detector: "Detector",
+    table: Table,
+    report: Report,
 ) -> None:
     # It needs numpy, which workers must not pay for when they import this package.
     from .verdicts import judge
@@ -79,7 +89,9 @@ def _conclude(
     for entries, outcomes in batches:
         files = list(zip(entries, outcomes, strict=True))
         verdicts = judge(
-            [(entry, file) for entry, file in files if isinstance(file, NeedsModel)], detector
+            [(entry, file) for entry, file in files if isinstance(file, NeedsModel)],
+            detector,
+            table,
         )
         for entry, screened in files:
             outcome = next(verdicts) if isinstance(screened, NeedsModel) else screened
@@ -94,5 +106,5 @@ def _conclude(
                     report.languages[outcome.detected] += 1
                 elif outcome.language:
                     report.languages[outcome.language] += 1
-                    if not expected_languages(entry):
+                    if not expected_languages(entry, table):
                         report.identified.append(Identified(entry.path, outcome.language))

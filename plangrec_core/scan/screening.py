@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from ..files.entries import Entry, Skip
-from ..languages import by_shebang, describe
+from ..languages import SUPPORTED, Table, describe
 from .exemptions import has_shebang, is_related
 from .prepared import MIN_VALID_LINES, PreparedFile, prepare
 from .syntax import is_decisive, is_proven, relatives, supersets
@@ -37,32 +37,31 @@ class Unreadable(NamedTuple):
 Screened = Skip | Cleared | NeedsModel | Unreadable
 
 
-def read(entry: Entry) -> PreparedFile | Skip | Unreadable:
+def read(entry: Entry, table: Table) -> PreparedFile | Skip | Unreadable:
     """Prepare an entry, or say why that failed."""
     try:
-        return prepare(entry)
+        return prepare(entry, table)
     except OSError as error:
         return Unreadable(str(error.strerror or error))
 
 
-def screen(entries: Iterable[Entry]) -> list[Screened]:
+def screen(entries: Iterable[Entry], table: Table = SUPPORTED) -> list[Screened]:
     """Read each entry, and settle those that need no model."""
-    return [
-        _screen(file) if isinstance(file, PreparedFile) else file for file in map(read, entries)
-    ]
+    files = (read(entry, table) for entry in entries)
+    return [_screen(file) if isinstance(file, PreparedFile) else file for file in files]
 
 
 def _screen(file: PreparedFile) -> Cleared | NeedsModel:
-    text, expected = file.text, file.expected
+    text, expected, table = file.text, file.expected, file.table
+    interpreter = getattr(table.by_shebang(text), "id", None)
     if not expected:
         if has_shebang(text):
-            return Cleared(getattr(by_shebang(text), "id", None))
-        attributed = file.entry.rules.attributed
-        return Cleared(attributed) if attributed else NeedsModel(expected, "")
-    interpreter = getattr(by_shebang(text), "id", None)
+            return Cleared(interpreter)
+        attributed = table.by_name(file.entry.rules.attributed or "")
+        return Cleared(attributed.id) if attributed else NeedsModel(expected, "")
     declared = file.signed or interpreter
-    if (declared and not is_related(declared, expected)) or any(
-        is_decisive(text, id_) for id_ in supersets(expected)
+    if (declared and not is_related(declared, expected, table)) or any(
+        is_decisive(text, id_) for id_ in supersets(expected, table)
     ):
         return NeedsModel(expected, "")
     if interpreter in expected:
@@ -76,7 +75,8 @@ def _screen(file: PreparedFile) -> Cleared | NeedsModel:
 
 def _proven_language(start: str, file: PreparedFile) -> str | None:
     expected = file.expected
-    language = next((id_ for id_ in expected if is_proven(start, relatives((id_,)))), None)
+    proven = (id_ for id_ in expected if is_proven(start, relatives((id_,), file.table)))
+    language = next(proven, None)
     if language is None:
         return None
     # A header is C unless it shows otherwise, which it may do only further down.

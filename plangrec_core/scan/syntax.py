@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import takewhile
 
-from ..languages import LANGUAGES, by_shebang, describe, family_of
+from ..languages import SUPPORTED, Table, describe, family_of
 
 _MARKED_CHARACTERS = 200
 _MIN_FOREIGN_LINES = 3
@@ -15,7 +15,6 @@ _UNIVERSAL = re.compile(r"""[\w.]+(?:\(| ?= ?(?:["'\[{(\d]|(?!function)[\w.]+\()
 # Many languages let a plain string run over lines, and keep other languages' code in one.
 _OPEN_STRING = re.compile(r"""(?:[^"]|"[^"]*")*+"(?<!"")[^"]*|.*[(=, ](?:'|\[=*\[)""")
 _WRAPPING_LINES = 8
-_WITH_OPENING = [row.id for row in LANGUAGES.values() if row.opening]
 _NOTHING = "(?!)"
 
 
@@ -28,22 +27,23 @@ def accepted_languages(expected: tuple[str, ...]) -> frozenset[str]:
 
 
 @cache
-def relatives(languages: tuple[str, ...]) -> tuple[str, ...]:
+def relatives(languages: tuple[str, ...], table: Table = SUPPORTED) -> tuple[str, ...]:
     """Return the languages that a name accepts, with their families."""
     accepted = sorted(accepted_languages(languages))
-    return tuple(dict.fromkeys(id_ for language in accepted for id_ in family(language)))
+    return tuple(dict.fromkeys(id_ for language in accepted for id_ in family(language, table)))
 
 
 @cache
-def family(language: str) -> tuple[str, ...]:
+def family(language: str, table: Table = SUPPORTED) -> tuple[str, ...]:
     """Return the languages that a few lines cannot tell from this one, itself included."""
-    return tuple(id_ for id_ in LANGUAGES if family_of(id_) == family_of(language)) or (language,)
+    members = (id_ for id_ in table.rows if family_of(id_) == family_of(language))
+    return tuple(dict.fromkeys((*members, language)))
 
 
 @cache
-def supersets(expected: tuple[str, ...]) -> tuple[str, ...]:
+def supersets(expected: tuple[str, ...], table: Table) -> tuple[str, ...]:
     """Return the languages that extend the expected ones, and that their name does not allow."""
-    extending = (row.id for row in LANGUAGES.values() if row.decisive and row.extends in expected)
+    extending = (row.id for row in table.rows.values() if row.decisive and row.extends in expected)
     return tuple(id_ for id_ in extending if id_ not in accepted_languages(expected))
 
 
@@ -58,18 +58,19 @@ def begins_with_proof(line: str, languages: tuple[str, ...]) -> bool:
     return bool(_proofs(languages)[1].match("\n" + line))
 
 
-def opens_as(text: str, languages: tuple[str, ...]) -> bool:
+def opens_as(text: str, languages: tuple[str, ...], table: Table) -> bool:
     """Tell whether a text's shebang line, or the shape of its start, is one of these languages'."""
-    return getattr(by_shebang(text), "id", None) in languages or bool(
+    return getattr(table.by_shebang(text), "id", None) in languages or bool(
         _proofs(languages)[0].match(text)
     )
 
 
-def opening_language(text: str) -> str | None:
+def opening_language(text: str, table: Table) -> str | None:
     """Return the language that a text opens as, if it does."""
-    if row := by_shebang(text):
+    if row := table.by_shebang(text):
         return row.id
-    return next((id_ for id_ in _WITH_OPENING if opens_as(text, (id_,))), None)
+    with_opening = (row.id for row in table.rows.values() if row.opening)
+    return next((id_ for id_ in with_opening if opens_as(text, (id_,), table)), None)
 
 
 def outweighs(lines: Sequence[str], theirs: tuple[str, ...], ours: tuple[str, ...]) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from ..detector import Detector
 from ..files.entries import Entry, Skip
-from ..languages import describe
+from ..languages import Table, describe
 from ..results import Detection
 from .evidence import family_share, foreign_finding, signature_finding, superset_finding
 from .exemptions import is_related, may_be_unknown_language
@@ -21,13 +21,15 @@ _CLEARED_AT_A_GLANCE = 0.5
 Verdict = Cleared | Finding | Skip | Unreadable
 
 
-def judge(files: Sequence[tuple[Entry, NeedsModel]], detector: Detector) -> Iterator[Verdict]:
+def judge(
+    files: Sequence[tuple[Entry, NeedsModel]], detector: Detector, table: Table
+) -> Iterator[Verdict]:
     """Yield a verdict for each file."""
     glances = detector.detect_many((file.glance for _, file in files), top=_GLANCE_CANDIDATES)
     for (entry, file), glance in zip(files, glances, strict=True):
         if file.glance and (language := _cleared_as(file.expected, glance)):
             yield Cleared(language)
-        elif isinstance(prepared := read(entry), PreparedFile):
+        elif isinstance(prepared := read(entry, table), PreparedFile):
             yield _read_closely(prepared, detector)
         else:
             yield prepared
@@ -55,7 +57,9 @@ def _read_closely(file: PreparedFile, detector: Detector) -> Cleared | Finding:
         return finding
     if detected in expected:
         return Cleared(detected)
-    if not (detected and is_related(detected, expected)) and may_be_unknown_language(file):
+    if not (detected and is_related(detected, expected, file.table)) and may_be_unknown_language(
+        file
+    ):
         return Cleared(None)
     return Cleared(_likeliest(expected, whole))
 

@@ -12,6 +12,7 @@ from itertools import islice
 
 from ..errors import PLangRecError
 from ..files.entries import Entry
+from ..languages import Table
 from .screening import Screened, screen
 
 Batches = Iterator[list[Entry]]
@@ -22,14 +23,14 @@ _BATCHES_AHEAD = 32
 
 
 @contextmanager
-def screened_by_workers(batches: Batches, workers: int) -> Iterator[ScreenedBatches]:
+def screened_by_workers(batches: Batches, table: Table, workers: int) -> Iterator[ScreenedBatches]:
     """Start screening at once, and give the batches with their outcomes in order."""
     try:
         pool = ProcessPoolExecutor(workers, initializer=_follow_parent)
     except (NotImplementedError, OSError):  # Some sandboxes have no semaphores.
-        yield ((batch, screen(batch)) for batch in batches)
+        yield ((batch, screen(batch, table)) for batch in batches)
         return
-    submitted = ((batch, pool.submit(screen, batch)) for batch in batches)
+    submitted = ((batch, pool.submit(screen, batch, table)) for batch in batches)
 
     def in_order(pending: deque[tuple[list[Entry], Future[list[Screened]]]]) -> ScreenedBatches:
         while pending:

@@ -40,7 +40,6 @@ def classify_lines(lines: Iterable[str], language: str) -> Iterator[LineKind]:
     """Yield the kind of each trimmed line. This follows delimiters; it is not a parser."""
     row = describe(language)
     markers = (*row.line_comments, *(opener for opener, _ in row.block_comments))
-    hosts_scripts = language in ("html", "php")
     scanner = _BlockScanner(language)
     heredoc = re.compile(row.heredoc) if row.heredoc else None
     element = terminator = None
@@ -61,7 +60,8 @@ def classify_lines(lines: Iterable[str], language: str) -> Iterator[LineKind]:
             if heredoc and (opened := heredoc.search(line + " ")):
                 terminator = opened[opened.lastindex or 0]
         scanner.feed(line + " ")
-        match = _SCRIPT_OPENER.search(line) if hosts_scripts and not scanner.inside else None
+        in_markup = row.script_elements and not scanner.inside
+        match = _SCRIPT_OPENER.search(line) if in_markup else None
         element = match[1].lower() if match else None
 
 

@@ -2,13 +2,14 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 from tqdm import tqdm
 
 from plangrec_core import InputError
+from plangrec_core.files.origins import is_own_path
 from plangrec_core.inference.encoding import normalise
 from plangrec_core.languages import OTHER
 from plangrec_core.text.lines import split_lines
@@ -17,7 +18,7 @@ from plangrec_core.text.reading import decode
 from ..corpus.clones import blob_reader, ensure_clone, list_files
 from ..corpus.documents import KINDS, Document
 from ..corpus.extraction import LINES_PER_FILE, LINES_PER_LABEL, MAX_FILE_BYTES
-from ..corpus.file_labels import label_by_content, label_by_path
+from ..corpus.file_labels import fits_rule, label_by_content
 from ..dataset.splits import Dataset, Documents, Records
 from ..dataset.taught_lines import labelled_lines
 from ..manifest import Repository, stable_hash
@@ -42,7 +43,7 @@ def collect_files(
         try:
             git_dir = ensure_clone(repository, clones, remote)
             for path, text in _read(git_dir, repository.commit, tuple(extensions)):
-                if label_by_content(language, text):
+                if label_by_content(language, text) and fits_rule(language, path, text):
                     document = Document(language, "file", path, text)
                     found.setdefault("".join(text.split()), (repository, document))
         except InputError as error:
@@ -52,7 +53,7 @@ def collect_files(
 
 def _read(git_dir: Path, commit: str, extensions: tuple[str, ...]) -> Iterator[tuple[str, str]]:
     files = list_files(git_dir, commit)
-    paths = [path for path in files if path.lower().endswith(extensions) and _is_own(path)]
+    paths = [path for path in files if path.lower().endswith(extensions) and is_own_path(path)]
     left = LINES_PER_LABEL
     with blob_reader(git_dir) as read:
         for path in sorted(paths, key=stable_hash):
@@ -64,11 +65,6 @@ def _read(git_dir: Path, commit: str, extensions: tuple[str, ...]) -> Iterator[t
                 yield path, "\n".join(lines)
             if (left := left - len(lines)) <= 0:
                 return
-
-
-def _is_own(path: str) -> bool:
-    """Tell whether the corpus would read a known language's file in this folder."""
-    return label_by_path(str(PurePosixPath(path).with_name("file.py"))) is not None
 
 
 class NewLanguage(Dataset):

@@ -16,8 +16,6 @@ from .file_labels import contradicts_tag, label_by_tag
 Kind = Literal["file", "fence", "derived"]
 KINDS: tuple[Kind, ...] = ("file", "fence", "derived")
 
-MARKDOWN_MARKS = re.compile(r"^(#{1,6} |[-*+] |> |\||```|\d+\. )|\]\(|\*\*\w|`[^`]+`", re.MULTILINE)
-
 _INLINE_MARKUP = re.compile(r"\]\([^)]{0,300}\)|[*`\[\]]|<[^<>]{0,200}>")
 _DIRECTIVE = re.compile(
     r"^( *)\.\. (?:code-block|code|sourcecode):: *(\S+) *\n(?:\1 +:.*\n)*((?:\1 .*\n| *\n)+)",

@@ -13,7 +13,6 @@ from pathlib import Path, PurePosixPath
 from tqdm import tqdm
 
 from plangrec_core import InputError
-from plangrec_core.languages import TEXT
 from plangrec_core.text.lines import split_lines
 from plangrec_core.text.reading import decode
 
@@ -30,6 +29,7 @@ from .documents import (
 )
 from .file_labels import label_by_content, label_by_path
 from .grammars import parses_as
+from .teaching import table_digest, teaching
 
 # Caps for one repository: more owners help, more of one owner does not.
 MAX_FILE_BYTES = 2_000_000
@@ -37,7 +37,6 @@ _MAX_FILES_READ = 2500
 _MAX_MARKDOWN_CHARACTERS = 6_000_000
 LINES_PER_FILE = 500
 LINES_PER_LABEL = 25_000
-_REPETITIVE_LABELS = ("json", "yaml", "xml", "markdown", "diff", TEXT)
 _REPETITIVE_DIVISOR = 5
 _MAX_LINE_LENGTH = 1200
 
@@ -47,6 +46,12 @@ _CONTAINERS: dict[str, Callable[[str, str], Iterable[Document]]] = {
     ".ipynb": from_notebook,
 }
 _COMMAND_PAGE = "commands"
+
+CORPUS_TABLE_DIGEST = table_digest(
+    *"name status extensions filenames interpreters aliases".split(),
+    *"by_content grammar grammars repetitive".split(),
+)
+"""Changes with whatever in the languages table decides a document's label or whether it is kept."""
 
 
 def build_corpus(
@@ -88,9 +93,9 @@ def _checks_file(corpus: Path, repository: Repository) -> Path:
 
 
 def _corpus_file(corpus: Path, repository: Repository) -> Path:
-    # The digest makes an edited manifest row count as new work.
+    # The digests make an edited manifest row, or an edited table, count as new work.
     digest = stable_hash(repository.commit + repository.extra_paths) % 16**8
-    return corpus / f"{repository.folder_name}.{digest:08x}.jsonl.gz"
+    return corpus / f"{repository.folder_name}.{digest:08x}.{CORPUS_TABLE_DIGEST}.jsonl.gz"
 
 
 def _extract(repository: Repository, clones: Path, corpus: Path, remote: str) -> str | None:
@@ -130,7 +135,7 @@ class _Quota:
 
     @staticmethod
     def _divisor(label: str, kind: str) -> int:
-        return _REPETITIVE_DIVISOR if label in _REPETITIVE_LABELS and kind == "file" else 1
+        return _REPETITIVE_DIVISOR if teaching(label).repetitive and kind == "file" else 1
 
 
 def _select(
@@ -163,6 +168,8 @@ def _select(
             found += from_command_page(path, text)
         elif provisional in _CONTAINERS:
             found += _CONTAINERS[provisional](path, text)
+            if label := label_by_path(path):
+                found.append(Document(label, "file", path, text))
         elif listed and not is_page:
             found.append(Document(listed, "derived", path, "\n".join(split_lines(text)[:60])))
         else:

@@ -1,7 +1,10 @@
 """Checks a file's label against the language's tree-sitter grammar."""
 
 from functools import cache
+from pathlib import PurePosixPath
 from typing import TYPE_CHECKING, cast, get_args
+
+from .teaching import teaching
 
 if TYPE_CHECKING:
     from tree_sitter import Parser
@@ -9,19 +12,13 @@ if TYPE_CHECKING:
 # Macros and new syntax leave small errors in good files; a file in another language leaves more.
 _MAX_UNPARSED_SHARE = 0.1
 _MAX_CHARACTERS = 100_000
-_GRAMMAR_NAMES = {"assembly": "asm", "shell": "bash", "objective-c": "objc", "makefile": "make"}
-# Any text is Markdown. The SQL grammar fails on over half of real files, for their dialects,
-# and the Fortran grammar knows only free form.
-_UNCHECKED_LABELS = ("markdown", "sql")
-_UNCHECKED_ENDINGS = (".f", ".for", ".f77")
 
 
 def parses_as(label: str, path: str, text: str) -> bool | None:
     """Tell whether the text is in the language, or return None if no grammar can say."""
-    name = path.lower()
-    if label in _UNCHECKED_LABELS or name.endswith(_UNCHECKED_ENDINGS):
-        return None
-    parser = _parser("tsx" if name.endswith(".tsx") else _GRAMMAR_NAMES.get(label, label))
+    row = teaching(label)
+    grammar = row.grammars.get(PurePosixPath(path.lower()).suffix, row.grammar)
+    parser = _parser(label if grammar is None else grammar)
     if parser is None or len(text) > _MAX_CHARACTERS:
         return None
     data = "\n".join([*text.splitlines(), ""]).encode(errors="replace")

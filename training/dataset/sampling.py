@@ -5,28 +5,15 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from plangrec_core.languages import OTHER, TEXT
+from plangrec_core.languages import OTHER
 
 from ..corpus.documents import KINDS
+from ..corpus.teaching import TEACHING, teaching
 from .splits import Records
 
-PAPER_LANGUAGES = (
-    "assembly c cpp csharp css go html java javascript kotlin matlab perl php python r ruby scala "
-    "sql swift typescript shell"
-).split()
+PAPER_LANGUAGES = [id_ for id_, row in TEACHING.items() if row.in_paper]
 
-# These are also the models' prior: what is seldom pasted needs more evidence.
-_LABEL_WEIGHTS = {
-    **dict.fromkeys(PAPER_LANGUAGES, 1.0),
-    **dict.fromkeys(["rust", "json", "yaml", "xml", "powershell", "lua", OTHER], 0.7),
-    "shell": 1.3,
-    "python": 1.7,
-    # Their files with nothing but plain syntax are taught as JavaScript and C, and count there.
-    "typescript": 1.8,
-    "cpp": 1.3,
-    TEXT: 2.0,
-}
-_RARE_LABEL_WEIGHT = 0.25
+_OTHER_WEIGHT = 0.7
 _SIZE_EXPONENT = 0.6
 # Keeps a source of a few lines from being drawn until it is known by heart.
 _SMALL_SOURCE = 30
@@ -56,7 +43,9 @@ class Sampler:
     ) -> None:
         self._indices = np.flatnonzero(chosen)
         records = records[chosen]
-        priors = np.array([_LABEL_WEIGHTS.get(label, _RARE_LABEL_WEIGHT) for label in labels])
+        priors = np.array(
+            [_OTHER_WEIGHT if label == OTHER else teaching(label).weight for label in labels]
+        )
         weights = source_weights(records, np.ones(len(records)) if sizes is None else sizes[chosen])
         self._cumulative = np.cumsum(weights * priors[records["label"]])
 

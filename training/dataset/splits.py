@@ -17,8 +17,9 @@ from plangrec_core.languages import LANGUAGES, OTHER
 from plangrec_core.text.lines import trimmed_lines
 
 from ..corpus.documents import KINDS, Document
-from ..corpus.extraction import read_documents
+from ..corpus.extraction import CORPUS_TABLE_DIGEST, read_documents
 from ..corpus.file_labels import ABSENT
+from ..corpus.teaching import table_digest
 from ..manifest import SPLITS, Repository, manifest_hash, owner_of, stable_hash
 from ..workspace import require
 from .augment.pasted_forms import pasted_forms
@@ -34,6 +35,10 @@ _LINE_TEXT = np.dtype(f"S{MAX_LINE_LENGTH}")
 _MAX_REPOSITORIES = 2**16
 _SUMMARY_FILE = "dataset.json"
 _SYNTHETIC_PER_REPOSITORY = 20
+_TABLE_DIGEST = CORPUS_TABLE_DIGEST + table_digest(
+    *"line_comments block_comments nested_comments multiline_strings heredoc".split(),
+    *"script_elements extends own_syntax own_lines windows_shell prompts".split(),
+)
 
 Records = NDArray[np.void]
 
@@ -97,10 +102,10 @@ class Dataset:
 
 
 def build_dataset(repositories: list[Repository], corpus: Path, folder: Path) -> None:
-    """Write the dataset, unless the one in `folder` came from this manifest."""
+    """Write the dataset, unless the one in `folder` came from this manifest and table."""
     if len(repositories) > _MAX_REPOSITORIES:
         raise InputError(f"a dataset holds at most {_MAX_REPOSITORIES:,} repositories")
-    recipe = {"manifest_sha256": manifest_hash(repositories)}
+    recipe = {"manifest_sha256": manifest_hash(repositories), "table": _TABLE_DIGEST}
     summary_file = folder / _SUMMARY_FILE
     if summary_file.exists() and recipe.items() <= json.loads(summary_file.read_text()).items():
         return

@@ -7,8 +7,8 @@ from plangrec_core.languages import TEXT, describe
 from plangrec_core.text.line_kinds import LineKind, classify_lines
 from plangrec_core.text.lines import extract, trimmed_lines
 
-from ..corpus.documents import MARKDOWN_MARKS, Document
-from ..corpus.file_labels import SUPERSET_MARKS
+from ..corpus.documents import Document
+from ..corpus.teaching import OWN_LINES, OWN_SYNTAX, teaching
 from ..manifest import stable_hash
 
 _EMBEDDED = {LineKind.SCRIPT: "javascript", LineKind.STYLE: "css"}
@@ -34,15 +34,6 @@ _SQL_CLAUSE = re.compile(
     r"SELECT .* FROM |(INSERT INTO|DELETE FROM|CREATE TABLE|ORDER BY|GROUP BY) |UPDATE \w+ SET "
     r"|(LEFT|INNER) JOIN |WHERE \w"
 )
-_OWN_LINES = {
-    "markdown": MARKDOWN_MARKS,
-    "diff": re.compile(r"^([-+]|@@|diff |index |Index:|new file|deleted file|rename )"),
-    TEXT: re.compile(r"^(?!\$ |>>> )"),
-    # A bare file name or a row of results is text, wherever it stands.
-    **dict.fromkeys(["cmake", "makefile"], re.compile(r"^(?![\w./-]+$)")),
-    "sql": re.compile(r"^(?!\+-|\| .*\|$|-+\+)"),
-    "php": re.compile(r"^[^<]|<\?|\?>"),
-}
 
 
 def is_own_line(line: str, label: str) -> bool:
@@ -53,7 +44,7 @@ def is_own_line(line: str, label: str) -> bool:
         return False
     if label == "shell" and _TOOL_MESSAGE.match(line):
         return False
-    return label not in _OWN_LINES or bool(_OWN_LINES[label].search(line))
+    return label not in OWN_LINES or bool(OWN_LINES[label].search(line))
 
 
 def taught_label(document: Document) -> str:
@@ -62,7 +53,7 @@ def taught_label(document: Document) -> str:
     if excerpt and excerpt.transcript:
         # Whatever the tag says, what is typed at a prompt is a command or Python.
         return "python" if excerpt.lines[0].startswith(">>>") else "shell"
-    windows_fence = document.kind == "fence" and document.label in ("batch", "powershell")
+    windows_fence = document.kind == "fence" and teaching(document.label).windows_shell
     if windows_fence and not _WINDOWS_SYNTAX.search(document.text):
         return "shell"
     if excerpt and excerpt.lines:
@@ -70,7 +61,7 @@ def taught_label(document: Document) -> str:
             return "shell"
         if document.label == "shell" and all(map(_TOOL_MESSAGE.match, excerpt.lines)):
             return TEXT
-    marks = SUPERSET_MARKS.get(document.label)
+    marks = OWN_SYNTAX.get(document.label)
     if marks and not marks.search(document.text):
         return describe(document.label).extends or document.label
     return document.label
@@ -83,12 +74,15 @@ def labelled_lines(document: Document) -> Iterator[tuple[str, str]]:
         yield from ((label, line) for line in excerpt.lines)
         return
     lines = list(filter(None, trimmed_lines(document.text)))
+    # The scripts and styles of a component or a template may be TypeScript or SCSS.
+    is_dialect = bool(describe(document.label).extends)
     kinds = classify_lines(lines, label)
     for previous, line, kind in zip(["", *lines], lines, kinds, strict=False):
         if previous.startswith('File "'):
             continue  # The source line that a traceback quotes is not text.
         if kind in _EMBEDDED:
-            yield _EMBEDDED[kind], line
+            if not (is_dialect and _shows_superset(line, _EMBEDDED[kind])):
+                yield _EMBEDDED[kind], line
         elif kind is LineKind.CODE:
             if is_own_line(line, label):
                 yield label, line
@@ -96,6 +90,12 @@ def labelled_lines(document: Document) -> Iterator[tuple[str, str]]:
                 yield "html", line
         elif _shows_marker(line, kind) and stable_hash(line) % 100 < 100 * _COMMENT_SHARE:
             yield label, line
+
+
+def _shows_superset(line: str, base: str) -> bool:
+    return any(
+        describe(id_).extends == base and marks.search(line) for id_, marks in OWN_SYNTAX.items()
+    )
 
 
 def _shows_marker(line: str, kind: LineKind) -> bool:

@@ -10,8 +10,8 @@ from pathlib import Path
 import click
 from tqdm import tqdm
 
-from plangrec_core import LANGUAGES, Detector
-from plangrec_core.languages import family_of
+from plangrec_core import Detector
+from plangrec_core.languages import Table, family_of, table_of
 from plangrec_core.scan import Entry, Finding, Selector, scan
 from plangrec_core.scan.exemptions import is_related
 from plangrec_core.scan.prepared import PreparedFile, prepare
@@ -45,14 +45,18 @@ def repository_entries(files: dict[str, str], read: Callable[[str], bytes]) -> l
     return sorted(entries, key=lambda entry: stable_hash(entry.path))
 
 
-def renamed_entries(entries: list[Entry], per_language: int) -> Iterator[tuple[str, Entry]]:
+def renamed_entries(
+    entries: list[Entry], table: Table, per_language: int
+) -> Iterator[tuple[str, Entry]]:
     """Yield files of known language, each under the usual extension of an unrelated one."""
+    usual = [row.extensions[0] for row in table.rows.values() if row.extensions and not row.prose]
+    sharing = [(ending, tuple(row.id for row in table.by_path("a" + ending))) for ending in usual]
     taken: Counter[str | None] = Counter()
     for entry in entries:
         provisional = label_by_path(entry.path)
         if provisional is None or taken[provisional] >= per_language:
             continue
-        prepared = prepare(entry)
+        prepared = prepare(entry, table)
         if (
             not isinstance(prepared, PreparedFile)
             or len(prepared.opening(_MIN_CODE_LINES)) < _MIN_CODE_LINES
@@ -62,18 +66,10 @@ def renamed_entries(entries: list[Entry], per_language: int) -> Iterator[tuple[s
         if language is None or language not in prepared.expected:
             continue
         taken[provisional] += 1
-        targets = [
-            row.extensions[0]
-            for row in LANGUAGES.values()
-            if not row.prose and not is_related(language, _sharing(row.extensions[0]))
-        ]
+        targets = [ending for ending, ids in sharing if not is_related(language, ids, table)]
         extension = targets[stable_hash(entry.path) % len(targets)]
         path = f"{entry.path}/renamed{extension}"
         yield language, Entry(path, entry.read)
-
-
-def _sharing(extension: str) -> tuple[str, ...]:
-    return tuple(row.id for row in LANGUAGES.values() if extension in row.extensions)
 
 
 def _measure(
@@ -82,7 +78,7 @@ def _measure(
     with blob_reader(git_dir) as read:
         entries = repository_entries(list_files(git_dir, repository.commit), read)
         report = scan(entries, detector)
-        renamed = list(renamed_entries(entries, per_language))
+        renamed = list(renamed_entries(entries, table_of(detector.languages), per_language))
         found = scan((entry for _, entry in renamed), detector).findings
     tally.files_scanned += report.files_scanned
     tally.alarms += [

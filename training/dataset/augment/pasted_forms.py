@@ -12,6 +12,7 @@ from plangrec_core.languages import TEXT
 from plangrec_core.text.lines import extract
 
 from ...corpus.documents import Document
+from ...corpus.teaching import teaching
 
 _LINES_PER_DOCUMENT = 3
 _MAX_DOCUMENTS_PER_LABEL = 150
@@ -19,23 +20,6 @@ _ONE_LINE_LENGTHS = range(15, 300)
 _DOCUMENTS_PER_PROMPT = 12
 _DOCUMENTS_PER_CUT = 60
 _CUT_LENGTH = 44
-
-# The core takes `$` and `>>>` off a transcript. These prompts reach the model, as evidence.
-_PROMPTS = {
-    "python": [">>> "],
-    "shell": ["$ ", "> ", "% ", "\u276f "],
-    "powershell": ["PS> ", "PS C:\\> ", "PS C:\\Users\\admin> "],
-    "batch": ["C:\\> ", "C:\\Users\\admin>"],
-    "sql": ["mysql> ", "sqlite> ", "postgres=# ", "SQL> "],
-    "ruby": ["irb(main):001:0> ", "irb> "],
-    "r": ["> "],
-    "matlab": [">> "],
-    "scala": ["scala> "],
-    "haskell": ["ghci> ", "Prelude> "],
-    "julia": ["julia> "],
-    "elixir": ["iex> ", "iex(1)> "],
-    "clojure": ["user=> "],
-}
 
 _Rewrite = Callable[[Document], Iterator[str]]
 
@@ -49,8 +33,9 @@ def pasted_forms(documents: Sequence[Document], seed: int) -> Iterator[Document]
     for label, own in by_label.items():
         if label in _ONE_LINE_FORMS:
             yield from _rewritten(own, _ONE_LINE_FORMS[label], _MAX_DOCUMENTS_PER_LABEL, random)
-        if label in _PROMPTS:
-            prompted = partial(_behind_prompt, prompt=random.choice(_PROMPTS[label]))
+        # The core takes `$` and `>>>` off a transcript. Other prompts reach the model, as evidence.
+        if prompts := teaching(label).prompts:
+            prompted = partial(_behind_prompt, prompt=random.choice(prompts))
             yield from _rewritten(own, prompted, len(own) // _DOCUMENTS_PER_PROMPT, random)
         if label != TEXT:
             yield from _rewritten(own, _cut_lines, len(own) // _DOCUMENTS_PER_CUT, random)

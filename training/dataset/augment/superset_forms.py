@@ -8,10 +8,10 @@ import re
 from collections.abc import Iterator, Sequence
 from random import Random
 
-from ...corpus.documents import Document
-from ...corpus.file_labels import SUPERSET_MARKS
+from plangrec_core.languages import describe
 
-SUPERSETS = {"c": "cpp", "javascript": "typescript"}
+from ...corpus.documents import Document
+from ...corpus.teaching import OWN_SYNTAX
 
 _DOCUMENTS_PER_LABEL = 200
 _LINES_PER_REWRITE = 12
@@ -22,7 +22,7 @@ _COUNTING_LOOP = r"^for ?\((?:int )?(\w+) = 0; \w+ < (\w+);[^)]*\)"
 _TYPE = r"sizeof ?\((?:struct )?(\w+ ?\**)\)"
 # A pattern, then replacements to choose from. TYPE stands for a type's name.
 _REWRITES: dict[str, list[tuple[str, ...]]] = {
-    "c": [
+    "cpp": [
         (rf"{_ALLOCATION}(\w+) ?[*,] ?{_TYPE}\);", r"= new \2[\1];", r"= new TYPE[\1];"),
         (rf"{_ALLOCATION}{_TYPE} ?\* ?(\w+)\);", r"= new \1[\2];", r"= new TYPE[\2];"),
         (rf"{_ALLOCATION}{_TYPE}\);", r"= new \1;"),
@@ -35,7 +35,7 @@ _REWRITES: dict[str, list[tuple[str, ...]]] = {
         (_COUNTING_LOOP, r"for (auto \1 : \2)", r"for (TYPE \1 : \2)"),
         (r"^((?:static )?(?:void|int) \w+\([^()]*\w) \*(\w)", r"\1 &\2", r"\1& \2"),
     ],
-    "javascript": [
+    "typescript": [
         (r"^(const|let|var) (\w+) =", r"\1 \2: TYPE ="),
         (r"\bfunction( \w+| ?)\((\w+)([,)])", r"function\1(\2: TYPE\3"),
         (r"\((\w+)\) =>", r"(\1: TYPE) =>"),
@@ -48,9 +48,11 @@ _TYPES = {
     "c": "int,int,char,double,float,int*,int *,char*,char *,double*,Node*".split(","),
     "javascript": "string number boolean any string[] number[] HTMLElement User Options".split(),
 }
+SUPERSETS = {str(describe(superset).extends): superset for superset in _REWRITES}
+"""The languages that have rewrites, by the one that each extends."""
 _COMPILED = {
-    base: [(re.compile(pattern), options) for pattern, *options in rewrites]
-    for base, rewrites in _REWRITES.items()
+    base: [(re.compile(pattern), options) for pattern, *options in _REWRITES[superset]]
+    for base, superset in SUPERSETS.items()
 }
 
 
@@ -70,7 +72,7 @@ def superset_lines(documents: Sequence[Document], seed: int) -> Iterator[Documen
             for line in random.sample(fitting, min(len(fitting), _LINES_PER_REWRITE)):
                 changed = _apply(pattern, options, line, base, random)
                 # Without such a mark it would be taught as the base language.
-                if SUPERSET_MARKS[superset].search(changed):
+                if OWN_SYNTAX[superset].search(changed):
                     yield Document(superset, "derived", "", changed)
 
 

@@ -1,0 +1,15 @@
+import pytest
+
+from plangrec_bots.stackoverflow.tags import read_tags
+
+
+@pytest.mark.parametrize(("tag", "language"), [("racket", "scheme"), ("rust-cargo", "rust")])
+def test_a_tag_is_unknown_only_to_a_model_that_lacks_its_language(tag, language):
+    assert read_tags([tag], ["python"]).unknown
+    knowing = read_tags([tag], ["python", language])
+    assert (knowing.unknown, knowing.expected) == (False, {language})
+
+
+def test_a_row_that_the_model_lacks_leaves_its_tags_to_the_others():
+    tags = read_tags(["vba", "regex"], ["vbnet"])
+    assert (tags.unknown, tags.expected) == (False, {"vbnet"})
