@@ -105,7 +105,7 @@ def test_segments_come_as_rows_and_as_json(plangrec, detector):
     assert alone["segments"] == batched["segments"] == expected
     _, _, code = plangrec("detect", "--segments", stdin=text).stdout.splitlines()
     assert code.split()[:3] == ["{start}-{end}".format_map(expected[1]), "code", "go"]
-    assert code.endswith(GO.splitlines()[0])
+    assert code.endswith(text.splitlines()[expected[1]["start"] - 1])
 
 
 def test_a_batch_line_too_long_to_cut_fails_alone(plangrec):
