@@ -13,20 +13,23 @@ import sysconfig
 import time
 from collections import Counter
 from collections.abc import Iterator
-from itertools import cycle
+from itertools import cycle, islice
 from pathlib import Path
 
 import aiohttp
 import click
 import numpy as np
 
+from plangrec_apps.web.limits import MAX_TEXTS
 from plangrec_training.evaluation.speed.command import standard_library_lines
 
 _SNIPPET_LINES = 5
+_BATCHED_LINES = 50
 _WARM_UP_SECONDS = 2
 _CONNECTIONS = 256
 _SATURATING_CLIENTS = 64
 _MEMORY_READINGS = 4
+_RATE_BESIDE_BATCHES = 100
 
 
 class _Load:
@@ -47,7 +50,7 @@ class _Load:
                 await asyncio.sleep(due - time.perf_counter())
                 group.create_task(self._send(due))
 
-    async def flat_out(self, seconds: float) -> None:
+    async def flat_out(self, clients: int, seconds: float) -> None:
         """Have each client send again as soon as it has its answer."""
         end = time.perf_counter() + seconds
 
@@ -55,7 +58,7 @@ class _Load:
             while (now := time.perf_counter()) < end:
                 await self._send(now)
 
-        await asyncio.gather(*(client() for _ in range(_SATURATING_CLIENTS)))
+        await asyncio.gather(*(client() for _ in range(clients)))
 
     def summary(self, seconds: float) -> str:
         """Return one line of figures."""
@@ -77,7 +80,9 @@ def _megabytes(pid: int, field: str) -> str:
     return f"{int(kibibytes) * 1024 / 1e6:.0f}"
 
 
-async def _measure(url: str, pid: int, bodies: Iterator[bytes], rate: int, seconds: int) -> None:
+async def _measure(
+    url: str, pid: int, bodies: Iterator[bytes], batch: bytes, rate: int, seconds: int
+) -> None:
     connector = aiohttp.TCPConnector(limit=_CONNECTIONS)
     async with aiohttp.ClientSession(url, connector=connector) as session:
         await _Load(session, bodies).at_rate(rate, _WARM_UP_SECONDS)
@@ -92,9 +97,19 @@ async def _measure(url: str, pid: int, bodies: Iterator[bytes], rate: int, secon
         print(f"resident memory, start to end: {', '.join(memory)} MB")
 
         saturated, start = _Load(session, bodies), time.perf_counter()
-        await saturated.flat_out(seconds / 4)
+        await saturated.flat_out(_SATURATING_CLIENTS, seconds / 4)
         figures = saturated.summary(time.perf_counter() - start)
         print(f"{_SATURATING_CLIENTS} clients without pause: {figures}")
+
+        beside, start = _Load(session, bodies), time.perf_counter()
+        batches = _Load(session, cycle([batch]))
+        sending = asyncio.create_task(batches.flat_out(1, seconds / 4))
+        await beside.at_rate(_RATE_BESIDE_BATCHES, seconds / 4)
+        figures = beside.summary(time.perf_counter() - start)
+        await sending
+        print(
+            f"{_RATE_BESIDE_BATCHES} requests/s beside {batches.statuses[200]} full batches: {figures}"
+        )
         print(f"peak memory: {_megabytes(pid, 'VmHWM')} MB")
 
 
@@ -109,6 +124,9 @@ def main(rate: int, seconds: int) -> None:
         json.dumps({"text": "\n".join(lines[start : start + _SNIPPET_LINES])}).encode()
         for start in range(0, len(lines) - _SNIPPET_LINES, _SNIPPET_LINES)
     ]
+    starts = islice(cycle(range(0, len(lines), _BATCHED_LINES)), MAX_TEXTS)
+    texts = ["\n".join(lines[start : start + _BATCHED_LINES]) for start in starts]
+    batch = json.dumps({"texts": texts}).encode()
     gc.freeze()  # The generator's own pauses would count as the server's.
     script = Path(sysconfig.get_path("scripts"), "plangrec")
     command = [str(script), "serve", "--port=0", "--device=cpu"]
@@ -118,7 +136,7 @@ def main(rate: int, seconds: int) -> None:
             announcement = server.stderr.readline()
             if not (url := re.search(r"http://\S+", announcement)):
                 raise click.ClickException(f"the server did not start: {announcement}")
-            asyncio.run(_measure(url[0], server.pid, cycle(bodies), rate, seconds))
+            asyncio.run(_measure(url[0], server.pid, cycle(bodies), batch, rate, seconds))
         finally:
             server.terminate()
 

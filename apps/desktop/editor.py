@@ -1,7 +1,8 @@
 """The code editor, with a gutter that colours each line by its language."""
 
 import tkinter as tk
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from itertools import cycle
 from tkinter import font, ttk
 
@@ -18,7 +19,7 @@ _PADDING = 8
 class Editor(ttk.Frame):
     """Each language is a tag of the text, so its marks follow the lines through edits."""
 
-    def __init__(self, parent: tk.Misc, on_edit: Callable[[], None]) -> None:
+    def __init__(self, parent: tk.Misc, names: Iterable[str], on_edit: Callable[[], None]) -> None:
         super().__init__(parent, relief="solid", padding=1)
         self._on_edit = on_edit
         self._colours: dict[str, str] = {}
@@ -44,7 +45,8 @@ class Editor(ttk.Frame):
             selectbackground=theme.SELECTION,
             selectforeground=theme.TEXT,
         )
-        width = font.nametofont("TkDefaultFont", self).measure("Objective-C 0000") + 3 * _PADDING
+        measure = font.nametofont("TkDefaultFont", self).measure
+        width = max(measure(f"{name} 0000") for name in names) + 3 * _PADDING
         self.gutter = tk.Canvas(
             self, width=width, height=1, background=theme.SHADE, highlightthickness=0
         )
@@ -71,12 +73,24 @@ class Editor(ttk.Frame):
 
     @text.setter
     def text(self, text: str) -> None:
+        if text == self.text:
+            return
         self.area.edit_separator()
         self._replace("1.0", "end", text)
         self.area.edit_modified(False)
         self.area.mark_set("insert", "1.0")
         self.area.see("insert")
         self.mark([], None)
+
+    def undo(self) -> None:
+        """Take back the last change, if there is one."""
+        with suppress(tk.TclError):
+            self.area.edit_undo()
+
+    def redo(self) -> None:
+        """Make again the change that was last undone, if there is one."""
+        with suppress(tk.TclError):
+            self.area.edit_redo()
 
     def mark(self, lines: Sequence[LineDetection], answer: str | None) -> None:
         """Colour the lines, and tint those that are not in the answer's language."""

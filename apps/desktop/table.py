@@ -1,7 +1,7 @@
 """The candidates as a sortable table of bars."""
 
 import tkinter as tk
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from tkinter import font, ttk
 
@@ -17,9 +17,12 @@ _HEADINGS = {"language": "Language", "probability": "Probability"}
 
 
 class CandidateTable(ttk.Frame):
-    """A click on a heading sorts by its column, and a second click reverses the order."""
+    """A click on a heading sorts by its column, and a second click reverses the order.
 
-    def __init__(self, parent: tk.Misc) -> None:
+    `names` are those of all the languages that it may have to show.
+    """
+
+    def __init__(self, parent: tk.Misc, names: Iterable[str]) -> None:
         super().__init__(parent)
         self._candidates: Sequence[Candidate] = ()
         self._answer: str | None = None
@@ -27,7 +30,9 @@ class CandidateTable(ttk.Frame):
         columns = ("language", "bar", "probability")
         self.tree = ttk.Treeview(self, columns=columns, show="headings", height=5)
         measure = font.nametofont("TkDefaultFont", self).measure
-        self.tree.column("language", width=measure("Objective-C 000"), stretch=False)
+        self.tree.column(
+            "language", width=max(measure(f"{name} 00") for name in names), stretch=False
+        )
         self.tree.column("bar", width=measure(_BLOCK * (_BAR_BLOCKS + 1)), minwidth=0)
         self.tree.column(
             "probability", width=measure("Probability 000000"), anchor="e", stretch=False
@@ -38,6 +43,13 @@ class CandidateTable(ttk.Frame):
         self.tree.tag_configure("other", foreground=theme.MUTED)
         scrollbar = ttk.Scrollbar(self, command=self.tree.yview)
         self.tree.configure(yscrollcommand=scrollbar.set)
+        finder = ttk.Frame(self)
+        self._wanted = tk.StringVar(self)
+        self._wanted.trace_add("write", lambda *_: self._draw())
+        self.filter = ttk.Entry(finder, textvariable=self._wanted)
+        ttk.Label(finder, text="Find", style="Muted.TLabel").pack(side="left", padx=(0, 8))
+        self.filter.pack(fill="x")
+        finder.pack(side="bottom", fill="x", pady=(10, 0))
         scrollbar.pack(side="right", fill="y")
         self.tree.pack(fill="both", expand=True)
         self._draw()
@@ -53,10 +65,10 @@ class CandidateTable(ttk.Frame):
         self._descending = not self._descending if same else column == "probability"
         self._column = column
         self._draw()
-        self.tree.yview_moveto(0)
 
     def _draw(self) -> None:
-        rows = list(reversed(self._candidates))
+        wanted = self._wanted.get().strip().lower()
+        rows = [row for row in reversed(self._candidates) if _matches(row.language, wanted)]
         if self._column == "language":
             rows.sort(key=lambda row: describe(row.language).name.lower())
         self.tree.delete(*self.tree.get_children())
@@ -65,6 +77,12 @@ class CandidateTable(ttk.Frame):
             values = (describe(language).name, bar, percent(probability, decimals=1))
             tag = "answer" if language == self._answer else "other"
             self.tree.insert("", "end", values=values, tags=tag)
+        self.tree.yview_moveto(0)
         for column, title in _HEADINGS.items():
             arrow = " ↓" if self._descending else " ↑"
             self.tree.heading(column, text=title + (arrow if column == self._column else ""))
+
+
+def _matches(label: str, wanted: str) -> bool:
+    language = describe(label)
+    return wanted in language.name.lower() or wanted in language.aliases

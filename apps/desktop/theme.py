@@ -39,6 +39,7 @@ def apply_theme(root: tk.Tk) -> None:
     style.map("TCombobox", fieldbackground=[("focus", SELECTION), ("readonly", CARD)])
     style.map("TCombobox", foreground=[("readonly", TEXT)], selectforeground=[("readonly", TEXT)])
     style.map("TCombobox", selectbackground=[("focus", SELECTION), ("readonly", CARD)])
+    style.configure("TEntry", padding=5)
     style.map("TCheckbutton", background=[("active", PAGE)])
     style.configure("TScrollbar", background=BORDER, troughcolor=SHADE, gripcount=0)
     style.configure("TScrollbar", bordercolor=SHADE, lightcolor=SHADE, darkcolor=SHADE)

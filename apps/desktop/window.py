@@ -10,28 +10,20 @@ from tkinter import filedialog, ttk
 
 from plangrec_core import Detection, Detector, InputError, LineDetection, Reason
 from plangrec_core.languages import describe
-from plangrec_core.text.display import percent, printable
+from plangrec_core.text.display import printable
 from plangrec_core.text.reading import MAX_BYTES, read_file
 
 from ..examples import load_examples
 from .editor import Editor
+from .example_list import ExampleList
 from .table import CandidateTable
 from .theme import apply_theme
+from .wording import UNASKED, wording
 from .worker import LatestJob
 
 _DEBOUNCE_MS = 150
 _GAP = 10
-_CHOOSE_EXAMPLE = "Try an example…"
-_KEYS = "{0}+Enter predicts, {0}+O opens a file, {0}+L and {0}+P sort the table."
-_WAITING = ("No code yet", "Paste or type code. One line is often enough.")
-_REASONS = {
-    Reason.TOO_SHORT: (
-        "Too short to tell",
-        "There is too little to go on. Add a little more code.",
-    ),
-    Reason.NOT_CODE: ("Not code", "This reads as prose, a log or a program's output."),
-    Reason.UNCERTAIN: ("Not sure", "No language is likely enough. More lines usually settle it."),
-}
+_KEYS = "{0}+Enter predicts, {0}+O opens a file, {0}+Z undoes, {0}+L and {0}+P sort the table."
 
 _Outcome = tuple[Detection, list[LineDetection]]
 
@@ -45,7 +37,9 @@ class Window:
         self._job = LatestJob(root, self._show)
         examples = load_examples(detector.languages)
         self._examples = {describe(label).name: code for label, code in examples.items()}
+        self._names = [describe(label).name for label in detector.languages]
         self._live = tk.BooleanVar(root, True)
+        self._example_shown = False
         self._modifier = "Command" if sys.platform == "darwin" else "Control"
         root.title("PLangRec")
         apply_theme(root)
@@ -79,15 +73,16 @@ class Window:
     def _build_source(self, parent: tk.Misc) -> ttk.Frame:
         source = ttk.Frame(parent, padding=(_GAP, _GAP, 0, _GAP // 2))
         top, bottom = ttk.Frame(source), ttk.Frame(source)
-        names = sorted(self._examples, key=str.lower)
-        self.examples = ttk.Combobox(top, values=names, state="readonly", height=20, width=16)
-        self.examples.bind("<<ComboboxSelected>>", lambda _: self._load_example())
+        self.examples = ExampleList(top, self._examples, self._load_example)
         self.examples.pack(side="left", fill="y")
         ttk.Button(top, text="Open file…", command=self._ask_file).pack(side="left", padx=_GAP)
-        ttk.Button(top, text="Clear", command=partial(self._load, "")).pack(side="right")
-        self.editor = Editor(source, self._edited)
+        self.editor = Editor(source, self._names, self._edited)
+        self.undo_button = ttk.Button(top, text="Undo", command=self.editor.undo)
+        self.clear_button = ttk.Button(top, text="Clear", command=partial(self._load, ""))
+        self.clear_button.pack(side="right")
+        self.undo_button.pack(side="right", padx=_GAP)
         self.live_switch = ttk.Checkbutton(
-            bottom, text="Predict while typing", variable=self._live, command=self._refresh
+            bottom, text="Predict while typing", variable=self._live, command=self._switched
         )
         self.live_switch.pack(side="left")
         self.predict_button = ttk.Button(
@@ -104,7 +99,7 @@ class Window:
         result = ttk.Frame(parent, padding=(_GAP, _GAP, _GAP, _GAP // 2))
         self.answer = ttk.Label(result, style="Answer.TLabel", width=1)
         self.explanation = ttk.Label(result, style="Muted.TLabel", width=1)
-        self.table = CandidateTable(result)
+        self.table = CandidateTable(result, self._names)
         self.answer.pack(fill="x")
         self.explanation.pack(fill="x", pady=(0, _GAP))
         self.table.pack(fill="both", expand=True)
@@ -116,6 +111,7 @@ class Window:
     def _bind_keys(self) -> None:
         actions: dict[str, Callable[[], None]] = {
             "Return": self.predict,
+            "f": self.table.filter.focus_set,
             "o": self._ask_file,
             "l": partial(self.table.sort_by, "language"),
             "p": partial(self.table.sort_by, "probability"),
@@ -124,15 +120,22 @@ class Window:
             # The editor has its own use for most of these keys, so it is told first.
             for widget in (self.root, self.editor.area):
                 widget.bind(f"<{self._modifier}-{key}>", partial(_instead_of_default, action))
+        for event, action in {"<<Undo>>": self.editor.undo, "<<Redo>>": self.editor.redo}.items():
+            for widget in (self.root, self.editor.area):
+                widget.bind(event, partial(_instead_of_default, action))
 
     def _ask_file(self) -> None:
         if name := filedialog.askopenfilename(parent=self.root):
             self.open_file(Path(name))
 
-    def _load_example(self) -> None:
-        name = self.examples.get()
-        self._load(self._examples[name])
+    def _load_example(self, name: str) -> None:
+        if self._example_shown:  # So that one undo leads back from any number of examples.
+            self.editor.undo()
+        code = self._examples[name]
+        replaces = code != self.editor.text
+        self._load(code)
         self.examples.set(name)
+        self._example_shown = replaces
 
     def _load(self, text: str) -> None:
         self.editor.text = text
@@ -141,17 +144,19 @@ class Window:
 
     def _edited(self) -> None:
         self._forget_source()
-        self._refresh()
-
-    def _refresh(self) -> None:
-        if self._live.get():
+        if self._live.get() or not self.editor.text.strip():
             self.predict(_DEBOUNCE_MS)
         else:
             self._job.cancel()
-            self.answer.state(["disabled"])
+            self._present(UNASKED, None)
+
+    def _switched(self) -> None:
+        if self._live.get():
+            self.predict()
 
     def _forget_source(self) -> None:
-        self.examples.set(_CHOOSE_EXAMPLE)
+        self._example_shown = False
+        self.examples.reset()
         self._say(_KEYS.format(self._modifier.replace("Control", "Ctrl")))
 
     def _say(self, message: str, style: str = "Muted") -> None:
@@ -163,27 +168,19 @@ class Window:
             self._say(f"Detection failed: {printable(str(error))}", "Error")
             return
         found, lines = job.result()
-        heading, explanation = _wording(found)
-        self.answer.configure(text=heading, state="normal" if found.language else "disabled")
-        self.explanation.configure(text=explanation)
-        self.table.show(found.candidates, found.language)
+        self._present(wording(self.editor.text, found, lines), found)
         self.editor.mark(lines, found.language)
+
+    def _present(self, words: tuple[str, str], found: Detection | None) -> None:
+        answer = found.language if found else None
+        self.answer.configure(text=words[0], state="normal" if answer else "disabled")
+        self.explanation.configure(text=words[1])
+        ranked = found.candidates if found and found.reason is not Reason.TOO_SHORT else ()
+        self.table.show(ranked, answer)
 
 
 def _judge(detector: Detector, text: str) -> _Outcome:
     return detector.detect(text, top=len(detector.languages)), detector.detect_lines(text)
-
-
-def _wording(found: Detection) -> tuple[str, str]:
-    if found.reason:
-        return _REASONS[found.reason] if found.candidates else _WAITING
-    lenders = [
-        describe(label).name
-        for label, probability in found.candidates
-        if describe(label).extends == found.language and probability >= 0.005
-    ]
-    heading = f"{describe(str(found.language)).name}  {percent(found.confidence, decimals=1)}"
-    return heading, f"Includes the share of {' and '.join(lenders)}." if lenders else ""
 
 
 def _instead_of_default(action: Callable[[], None], _: object) -> str:

@@ -1,88 +1,112 @@
-import { call } from "./api.js";
+import { PassingError, call } from "./api.js";
 import { byId } from "./dom.js";
 import { Editor } from "./editor.js";
 import { acceptDrops, readFile } from "./files.js";
-import { copyText, fenced } from "./markdown.js";
-import { showResult } from "./result.js";
+import { judge } from "./judging.js";
+import { copyText, taggedMarkdown } from "./markdown.js";
+import { showFailure, showPrompt, showResult } from "./result.js";
 
 const DEBOUNCE_MS = 150;
+const RETRY_MS = 1000;
 const COPIED_MS = 1500;
-// The detector reads no further, and this much always fits in a request.
-const SENT_CHARACTERS = 1_000_000;
 
 const editor = new Editor(byId("editor"), edited);
 const copyLabel = byId("copy").textContent;
 let languages = null;
 let examples = {};
-let fenceTag = null;
+let markdown = null;
 let timer;
-// Counts edits and requests. A response is shown only if there has been neither since it was sent.
-let version = 0;
+// Aborted by each edit and request, so that the server stops and no late response is shown.
+let asking = new AbortController();
 
-async function loadLanguages() {
+async function loadLanguages(signal) {
   if (languages) return;
-  const [rows, code] = await Promise.all([call("v1/languages"), call("examples.json")]);
+  const [rows, code] = await Promise.all([
+    call("v1/languages", signal),
+    call("examples.json", signal),
+  ]);
   languages = new Map(rows.map((row) => [row.id, row]));
   examples = code;
   const options = rows.filter(({ id }) => id in code).map(({ id, name }) => new Option(name, id));
   options.sort((a, b) => a.text.localeCompare(b.text, "en"));
+  const { value } = byId("examples");
   byId("examples").replaceChildren(byId("examples").options[0], ...options);
+  byId("examples").value = value;
 }
 
 function outdate() {
   clearTimeout(timer);
+  asking.abort();
+  asking = new AbortController();
   byId("result").classList.add("stale");
+  byId("waiting").hidden = true;
   byId("copy").disabled = true;
-  return ++version;
+  byId("undo").disabled = !editor.canUndo;
+  return asking.signal;
 }
 
 async function predict() {
-  const mine = outdate();
-  const text = editor.text.slice(0, SENT_CHARACTERS);
-  let result = null;
-  let failure = "";
+  const [signal, text] = [outdate(), editor.text];
+  byId("waiting").hidden = false;
   try {
-    await loadLanguages();
-    if (text.trim()) {
-      result = await call("v1/detect", { text, top: languages.size, lines: true, fence_tag: true });
-    }
+    await loadLanguages(signal);
+    const judged = text.trim() ? await judge(text, languages.size, signal) : null;
+    if (signal.aborted) return;
+    showResult(judged, languages, editor.gutter);
+    markdown = judged && taggedMarkdown(text, judged);
+    byId("copy").disabled = !markdown;
   } catch (error) {
-    failure = error.message;
+    if (signal.aborted) return;
+    languages = null; // The server may come back with another model.
+    const passing = error instanceof PassingError;
+    showFailure(
+      passing ? `${error.message} This page keeps trying.` : error.message,
+      editor.gutter,
+    );
+    if (passing) timer = setTimeout(predict, RETRY_MS);
   }
-  if (mine !== version) return;
-  byId("error").textContent = failure;
-  showResult(result, languages, editor);
-  byId("result").classList.toggle("failed", Boolean(failure));
-  fenceTag = result?.fence_tag;
-  byId("copy").disabled = !fenceTag;
+  byId("waiting").hidden = true;
+}
+
+function tell(message, isFault = false) {
+  byId("notice").textContent = message;
+  byId("notice").classList.toggle("error", isFault);
 }
 
 function edited() {
   outdate();
   byId("examples").value = "";
-  byId("notice").textContent = "";
-  if (byId("live").checked || !editor.text) timer = setTimeout(predict, DEBOUNCE_MS);
+  tell("");
+  if (byId("live").checked || !editor.text.trim()) timer = setTimeout(predict, DEBOUNCE_MS);
+  else showPrompt();
 }
 
-function load(text, { example = "", notice = "" } = {}) {
-  editor.text = text;
+function load(text, example = "") {
+  editor.replace(text, example && "example");
   byId("examples").value = example;
-  byId("notice").textContent = notice;
+  tell("");
   predict();
 }
 
-async function open(file) {
+async function open(file, ...others) {
+  const rest = others.length > 1 ? `the other ${others.length} were` : `${others[0]?.name} was`;
+  const leftOut = others.length ? `One file is read at a time, so ${rest} left out.` : "";
   try {
     const { text, notice } = await readFile(file);
-    load(text, { notice });
+    load(text);
+    tell([leftOut && `Opened ${file.name}.`, leftOut, notice].filter(Boolean).join(" "));
   } catch (error) {
-    byId("error").textContent = error.message;
+    tell(
+      [error.message, leftOut, editor.text && "Your code is unchanged."].filter(Boolean).join(" "),
+      true,
+    );
   }
+  byId("notice").scrollIntoView({ block: "nearest" });
 }
 
 async function copy() {
   try {
-    await copyText(fenced(editor.text, fenceTag));
+    await copyText(markdown);
     byId("copy").textContent = "Copied";
     setTimeout(() => (byId("copy").textContent = copyLabel), COPIED_MS);
   } catch {
@@ -91,7 +115,7 @@ async function copy() {
 }
 
 byId("examples").addEventListener("change", ({ target: { value } }) => {
-  if (value) load(examples[value], { example: value });
+  if (value) load(examples[value], value);
 });
 byId("open").addEventListener("click", () => byId("file").click());
 byId("file").addEventListener("change", ({ target }) => {
@@ -99,6 +123,7 @@ byId("file").addEventListener("change", ({ target }) => {
   // So that choosing the same file again counts as a change.
   target.value = "";
 });
+byId("undo").addEventListener("click", () => editor.undo());
 byId("clear").addEventListener("click", () => {
   load("");
   editor.focus();

@@ -2,64 +2,159 @@ import { byId, element, paint } from "./dom.js";
 import { CandidateTable, percent } from "./table.js";
 
 const EMBEDDED_COLOURS = 5;
-const WAITING = ["No code yet", "One line is often enough."];
-const REASONS = {
+const LISTED_SEGMENTS = 100;
+const NOT_CODE = "This reads as prose, a log or a program’s output.";
+const WORDING = {
+  empty: ["No code yet", "One line is often enough."],
+  unasked: ["Press Predict", "Or press Ctrl+Enter. “Predict while typing” is off."],
   too_short: ["Too short to tell", "There is too little to go on. Add a little more code."],
-  not_code: ["Not code", "This reads as prose, a log or a program’s output."],
+  not_code: ["Not code", NOT_CODE],
+  hardly_code: ["Probably not code", NOT_CODE],
   uncertain: ["Not sure", "No language is likely enough to name. More lines usually settle it."],
 };
+const KINDS = { prose: "Prose", output: "Output", code: "Code" };
 
-const table = new CandidateTable(byId("candidates"), byId("more"));
+const table = new CandidateTable(byId("candidates"), byId("more"), byId("filter"));
 
-/** Show an API result, or none, in the panel and the editor's gutter. `languages` is by id. */
-export function showResult(result, languages, editor) {
-  const answer = languages?.get(result?.language);
-  const [heading, explanation] = answer
-    ? [answer.name, explain(result, languages)]
-    : (REASONS[result?.reason] ?? WAITING);
-  byId("answer").textContent = heading;
-  byId("confidence").textContent = answer ? percent(result.confidence) : "";
-  byId("explanation").textContent = explanation;
-  byId("result").classList.toggle("declined", !answer);
-  byId("result").classList.remove("stale");
+/** Show what `judge` returned, or nothing, in the panel and the gutter. `languages` is by id. */
+export function showResult(judged, languages, gutter) {
+  const describe = (id) => languages.get(id) ?? { name: id, aliases: [] };
+  const { whole, blocks = [], lastRead } = judged ?? {};
+  const main = longestCode(blocks);
+  const result = main?.result ?? whole;
+  const palette = new Palette(result?.language, describe);
+  const [heading, explanation] = result?.language
+    ? [describe(result.language).name, lenders(result, describe)]
+    : WORDING[whyNone(result)];
+  const scope = main ? `Mixed text. The answer is for ${span(main).toLowerCase()}.` : "";
+  const cut = lastRead
+    ? `The answer and the colours stop at line ${lastRead.toLocaleString("en")}: the rest was not read.`
+    : "";
+  showVerdict(heading, [scope, explanation, cut], result?.language && percent(result.confidence));
 
-  const { byLanguage, byLine } = markLines(result?.lines ?? [], answer, languages);
-  editor.mark(byLine);
-  const marks = [...byLanguage.values()];
-  const chips = marks.map(({ name, colour }) => paint(element("li", "", name), colour));
-  byId("legend").replaceChildren(...(marks.some((mark) => mark.embedded) ? chips : []));
+  const segments = main ? whole.segments : [];
+  gutter.mark(markLines(whole?.lines ?? [], segments, palette));
+  const chips = palette.marks.map(({ name, colour }) => paint(element("li", "", name), colour));
+  if (!main && palette.marks.some((mark) => mark.embedded)) byId("legend").append(...chips);
+  byId("segments").append(...listSegments(segments, palette));
+  const ranked = result && result.reason !== "too_short" ? result.candidates : [];
   table.show(
-    (result?.candidates ?? []).map(({ language, probability }) => ({
-      name: languages.get(language).name,
+    ranked.map(({ language, probability }) => ({
+      ...describe(language),
       probability,
-      colour: byLanguage.get(language)?.colour,
+      colour: palette.colourOf(language),
       chosen: language === result.language,
     })),
   );
 }
 
-/** Say why the confidence is above the answer's own bar, when a superset lends it a share. */
-function explain({ language, candidates }, languages) {
-  const lenders = candidates
-    .filter(({ probability }) => probability >= 0.005)
-    .map((candidate) => languages.get(candidate.language))
-    .filter((superset) => superset.extends === language)
-    .map((superset) => superset.name);
-  return lenders.length ? `Includes the share of ${lenders.join(" and ")}.` : "";
+/** Say how to get an answer for text that has none yet. */
+export function showPrompt() {
+  const [heading, explanation] = WORDING.unasked;
+  showVerdict(heading, [explanation]);
+  table.show([]);
 }
 
-function markLines(lines, answer, languages) {
-  const byLanguage = new Map();
-  const byLine = new Map();
-  const add = (id, colour) => {
-    const { name } = languages.get(id);
-    byLanguage.set(id, { name, colour: `var(--colour-${colour})`, embedded: colour > 0 });
-  };
-  if (answer) add(answer.id, 0);
-  let embedded = 0;
-  for (const { line, language: id } of lines.filter((line) => line.language)) {
-    if (!byLanguage.has(id)) add(id, 1 + (embedded++ % EMBEDDED_COLOURS));
-    byLine.set(line, byLanguage.get(id));
+export function showFailure(message, gutter) {
+  showVerdict("", [], "", message);
+  gutter.mark([]);
+  table.show([]);
+}
+
+function showVerdict(heading, sentences, confidence, failure = "") {
+  // A screen reader would announce an unchanged error again at each try.
+  if (byId("error").textContent !== failure) byId("error").textContent = failure;
+  byId("answer").textContent = heading;
+  byId("confidence").textContent = confidence ?? "";
+  byId("explanation").textContent = sentences.filter(Boolean).join(" ");
+  byId("legend").replaceChildren();
+  byId("segments").replaceChildren();
+  byId("details").scrollTo(0, 0);
+  byId("result").classList.toggle("declined", !confidence);
+  byId("result").classList.toggle("failed", Boolean(failure));
+  byId("result").classList.remove("stale");
+}
+
+/** Prefer code that has an answer. */
+function longestCode(blocks) {
+  const code = blocks.filter(({ kind }) => kind === "code");
+  const named = code.filter(({ result }) => result.language);
+  return (named.length ? named : code).sort((a, b) => b.end - b.start - (a.end - a.start))[0];
+}
+
+function whyNone(result) {
+  if (!result) return "empty";
+  const { reason, candidates, segments } = result;
+  if (reason !== "uncertain") return reason;
+  const [textLeads, noCode] = [
+    candidates[0]?.language === "text",
+    segments?.every(({ kind }) => kind !== "code"),
+  ];
+  if (textLeads && noCode) return "not_code";
+  return textLeads || noCode ? "hardly_code" : reason;
+}
+
+/** Say why the confidence is above the answer's own bar, when a superset lends it a share. */
+function lenders({ language, candidates }, describe) {
+  const names = candidates
+    .filter(({ probability }) => probability >= 0.005)
+    .map((candidate) => describe(candidate.language))
+    .filter((superset) => superset.extends === language)
+    .map((superset) => superset.name);
+  return names.length ? `Includes the share of ${names.join(" and ")}.` : "";
+}
+
+function span({ start, end }) {
+  return start >= end ? `Line ${start}` : `Lines ${start}–${end}`;
+}
+
+function listSegments(segments, palette) {
+  const rows = segments.slice(0, LISTED_SEGMENTS).map((segment) => {
+    const { name, colour } = palette.markOf(segment);
+    const row = element("li", "", element("span", "", span(segment)), " ", element("b", "", name));
+    return paint(row, colour);
+  });
+  const rest = segments.length - rows.length;
+  return rest ? [...rows, element("li", "", `and ${rest} more`)] : rows;
+}
+
+function markLines(lines, segments, palette) {
+  const marks = [];
+  for (const segment of segments) {
+    const mark = palette.markOf(segment);
+    for (let line = segment.start; line <= segment.end; line++) marks[line - 1] = mark;
   }
-  return { byLanguage, byLine };
+  for (const line of lines) if (line.language) marks[line.line - 1] = palette.markOf(line);
+  return marks;
+}
+
+/** Colour 0 is the answer's. The others go to other languages, in order of appearance. */
+class Palette {
+  #marks = new Map();
+  #embedded = 0;
+  #describe;
+
+  constructor(answer, describe) {
+    this.#describe = describe;
+    if (answer) this.#add(answer, 0);
+  }
+
+  get marks() {
+    return [...this.#marks.values()];
+  }
+
+  colourOf(language) {
+    return this.#marks.get(language)?.colour;
+  }
+
+  markOf({ language, kind }) {
+    if (!language) return { name: KINDS[kind], colour: "var(--muted)" };
+    if (!this.#marks.has(language)) this.#add(language, 1 + (this.#embedded++ % EMBEDDED_COLOURS));
+    return this.#marks.get(language);
+  }
+
+  #add(id, colour) {
+    const { name } = this.#describe(id);
+    this.#marks.set(id, { name, colour: `var(--colour-${colour})`, embedded: colour > 0 });
+  }
 }

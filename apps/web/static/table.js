@@ -2,34 +2,38 @@ import { element, paint } from "./dom.js";
 
 const SHORT_LIST = 8;
 
-/** A percentage that rounds neither to certainty nor to nothing. */
+/** Round down, so that doubt never shows as 100%; what would show as nothing gets a `<`. */
 export function percent(probability) {
-  if (probability < 0.001) return "<0.1%";
-  return probability > 0.999 ? ">99.9%" : `${(100 * probability).toFixed(1)}%`;
+  const tenths = Math.floor(probability * 1000 + 1e-6);
+  return tenths ? `${(tenths / 10).toFixed(1)}%` : "<0.1%";
 }
 
-/** The candidates as bars: the likeliest few, or all of them, in either column's order. */
+/** The candidates as bars: the likeliest few, or all that match a filter, in either column's order. */
 export class CandidateTable {
   #table;
   #more;
+  #filter;
   #candidates = [];
   #key = "probability";
   #descending = true;
   #showsAll = false;
 
-  constructor(table, more) {
+  constructor(table, more, filter) {
     this.#table = table;
     this.#more = more;
+    this.#filter = filter;
+    filter.addEventListener("input", () => this.#draw());
     for (const header of table.tHead.rows[0].cells) {
       header.addEventListener("click", () => this.#sortBy(header.dataset.key));
     }
     more.addEventListener("click", () => {
       this.#showsAll = !this.#showsAll;
+      filter.value = "";
       this.#draw();
     });
   }
 
-  /** Each candidate is {name, probability, colour, chosen}, and the likeliest comes first. */
+  /** Each candidate is {name, aliases, probability, colour, chosen}, and the likeliest comes first. */
   show(candidates) {
     this.#candidates = candidates;
     this.#draw();
@@ -43,7 +47,10 @@ export class CandidateTable {
 
   #draw() {
     const all = this.#candidates;
-    const shown = all.slice(0, this.#showsAll ? all.length : SHORT_LIST);
+    const wanted = this.#filter.value.trim().toLowerCase();
+    const matches = ({ name, aliases }) =>
+      name.toLowerCase().includes(wanted) || aliases.includes(wanted);
+    const shown = this.#showsAll ? all.filter(matches) : all.slice(0, SHORT_LIST);
     if (this.#key === "name") shown.sort((a, b) => a.name.localeCompare(b.name, "en"));
     else shown.reverse();
     if (this.#descending) shown.reverse();
@@ -53,6 +60,8 @@ export class CandidateTable {
       else header.setAttribute("aria-sort", this.#descending ? "descending" : "ascending");
     }
     this.#table.hidden = all.length === 0;
+    this.#table.caption.hidden = shown.length > 0;
+    this.#filter.hidden = all.length === 0 || !this.#showsAll;
     this.#more.hidden = all.length <= SHORT_LIST;
     this.#more.textContent = this.#showsAll ? "Show fewer" : `Show all ${all.length}`;
   }

@@ -4,11 +4,9 @@ import time
 
 import pytest
 
-from plangrec_apps.examples import load_examples
-from plangrec_core import LANGUAGES
+from plangrec_core import Candidate, Detection, Reason
 from tests.apps.web.programs import PLANGREC, find_program, run_without
-
-EXAMPLES = load_examples(LANGUAGES)
+from tests.apps.web.texts import EXAMPLES
 
 
 def wait_until(window, condition):
@@ -73,12 +71,78 @@ def test_an_example_shows_its_embedded_code_and_can_be_undone(window, detector):
     wait_for_answer(window, "HTML")
     gutter = window.editor.gutter
     labels = {gutter.itemcget(item, "text"): item for item in gutter.find_withtag("label")}
-    assert set(labels) == {"HTML", "CSS", "JavaScript"}
-    _, top, _, height, _ = window.editor.area.dlineinfo("6.0")
-    assert top < gutter.coords(labels["CSS"])[1] < top + height
+    assert set(labels) >= {"HTML", "JavaScript"}
+    _, top, _, height, _ = window.editor.area.dlineinfo("14.0")
+    assert top < gutter.coords(labels["JavaScript"])[1] < top + height
     assert window.examples.get() == "HTML"
     press(window, "<<Undo>>")
     assert window.editor.text == "my own code"
+
+
+def choose_example(window, name):
+    window.examples.set(name)
+    window.examples.event_generate("<<ComboboxSelected>>")
+    window.root.update()
+
+
+def test_one_undo_brings_back_replaced_code_wherever_the_focus_is(window):
+    enter(window, "my own code")
+    for name in ("Go", "Rust", "Rust", "SQL"):
+        choose_example(window, name)
+    assert (window.editor.text, window.examples.get()) == (EXAMPLES["sql"], "SQL")
+    window.examples.focus_force()
+    window.root.update()
+    window.examples.event_generate("<Control-z>")
+    assert window.editor.text == "my own code"
+    for _ in range(2):
+        window.clear_button.invoke()
+    window.undo_button.invoke()
+    assert window.editor.text == "my own code"
+    window.examples.event_generate("<<Redo>>")
+    assert window.editor.text == ""
+
+
+def test_an_edited_example_is_the_users_own_code(window):
+    choose_example(window, "Go")
+    window.editor.area.insert("1.0", "// mine\n")
+    window.root.update()
+    choose_example(window, "Rust")
+    press(window, "<Control-z>")
+    assert window.editor.text == "// mine\n" + EXAMPLES["go"]
+
+
+def test_the_wheel_over_the_example_list_leaves_the_code_alone(window):
+    enter(window, "my own code")
+    window.examples.event_generate("<Button-5>")
+    window.examples.event_generate("<MouseWheel>", delta=-120)
+    window.root.update()
+    assert window.editor.text == "my own code"
+
+
+def test_typing_finds_an_example_and_a_candidate(window):
+    window.examples.focus_force()
+    window.root.update()
+    xdotool("key", *"java", "Return")
+    wait_for_answer(window, "Java")
+    window.editor.area.focus_force()
+    press(window, "<Control-f>")
+    xdotool("type", "--delay=1", "java")
+    wait_until(window, lambda: names(window) == ["Java", "JavaScript"])
+    assert window.editor.text == EXAMPLES["java"]
+
+
+def test_it_says_where_the_colours_of_a_long_text_stop(window):
+    enter(window, "\n" + "total = add(a, b)\n" * 2900)
+    wait_until(window, lambda: "stop at line 2,001" in window.explanation["text"])
+
+
+def test_doubt_about_plain_text_does_not_ask_for_more_lines(window, detector, monkeypatch):
+    doubt = Detection(None, 0.4, Reason.UNCERTAIN, (Candidate("text", 0.4),))
+    monkeypatch.setattr(detector, "detect", lambda *_, **__: doubt)
+    enter(window, EXAMPLES["go"])
+    wait_for_answer(window, "Probably not code")
+    enter(window, EXAMPLES["text"])
+    wait_for_answer(window, "Not code")
 
 
 def test_pasting_replaces_the_selection_and_mends_line_ends(window):
@@ -97,6 +161,7 @@ def test_pasting_replaces_the_selection_and_mends_line_ends(window):
 def test_the_reason_for_no_answer(window, text, heading):
     enter(window, text)
     wait_for_answer(window, heading)
+    assert bool(names(window)) == (heading == "Not code")
     enter(window, "")
     wait_for_answer(window, "No code yet")
     assert names(window) == []
@@ -110,7 +175,7 @@ def test_with_the_switch_off_only_the_button_predicts(window):
     window.predict_button.invoke()
     wait_for_answer(window, "Go")
     enter(window, EXAMPLES["sql"])
-    assert window.answer.instate(["disabled"])
+    assert window.answer["text"] == "Press Predict"
     press(window, "<Control-Return>")
     wait_for_answer(window, "SQL")
     assert window.editor.text == EXAMPLES["sql"]

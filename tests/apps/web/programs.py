@@ -30,9 +30,9 @@ def run_without(module, *arguments):
 
 
 @contextmanager
-def running_server():
+def running_server(port=0):
     """Yield the process of `plangrec serve` and its URL."""
-    command = [*PLANGREC, "serve", "--port=0", "--device=cpu"]
+    command = [*PLANGREC, "serve", f"--port={port}", "--device=cpu"]
     pipe = subprocess.PIPE
     with subprocess.Popen(command, stdout=pipe, stderr=pipe, text=True) as process:
         try:
