@@ -20,7 +20,7 @@ SAMPLES = {
     "sql": samples.SQL,
     "typescript": samples.TYPESCRIPT,
 }
-CODE = [row for row in LANGUAGES.values() if not row.prose]
+CODE = [row for row in LANGUAGES.values() if row.extensions and not row.prose]
 
 
 def screened(name, text):

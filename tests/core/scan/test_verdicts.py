@@ -283,7 +283,7 @@ _LINES = [*(PYTHON + CPP + HTML + TYPESCRIPT).split("\n"), "/*", "`", '"""', "\u
 
 
 @given(
-    st.sampled_from(["", *(row.extensions[0] for row in LANGUAGES.values())]),
+    st.sampled_from(["", *(row.extensions[0] for row in LANGUAGES.values() if row.extensions)]),
     st.lists(st.sampled_from(_LINES) | st.text(max_size=20), max_size=20),
 )
 def test_any_file_is_judged_or_skipped(detector, extension, lines):
