@@ -137,7 +137,7 @@ class Table:
         if not stem:
             return []
         double = self._extensions.get(f".{stem.rpartition('.')[2]}.{last}") if "." in stem else None
-        return list(double or self._extensions.get("." + last, ()))
+        return list(double or self._extensions.get("." + last, []))
 
     def by_shebang(self, text: str) -> Language | None:
         """Return the language of the interpreter that the text's first line names."""

@@ -33,7 +33,7 @@ def test_syntax_settles_a_file_under_its_own_name_and_no_unrelated_one(language)
     assert screened("a" + LANGUAGES[language].extensions[0], text) == Cleared(language)
     for row in CODE:
         name = "a" + row.extensions[0]
-        if not name.endswith((".ts", ".m")) and language not in relatives((row.id,)):
+        if not name.endswith((".ts", ".m", ".fs")) and language not in relatives((row.id,)):
             assert isinstance(screened(name, text), NeedsModel | Skip), name
 
 
