@@ -83,11 +83,18 @@ class PageEvidence:
     ) -> None:
         self.labels = detector.bundle.labels
         self._columns = {label: column for column, label in enumerate(self.labels)}
-        found = detector.detect_many((fence.code for fence in untagged), top=len(self.labels))
+        codes = [fence.code for fence in untagged]
+        found = detector.detect_many(codes, top=len(self.labels))
+        # A command is often outnumbered by its output, but it comes first.
+        openings = [code.lstrip().partition("\n")[0] for code in codes]
+        opened = detector.detect_many(openings, top=len(self.labels))
+        self._opening = np.array([self._probabilities(detection) for detection in opened])
         self._sessions = [detection.transcript for detection in found]
         self._alone = np.array([self._probabilities(detection) for detection in found])
         self._tags = self._marks([row.id for tag in tags if (row := by_name(tag))])
         self._files = np.array([files.get(label, 0) for label in self.labels], float)
+        # Every project has commands, output and Markdown in its docs, whatever its files are.
+        self._files *= 1 - self._marks([TEXT, "shell", "markdown"])
         leads = [f"{fence.lead} {fence.info}" for fence in untagged]
         self._named = np.array([self._marks(list(_named_languages(lead))) > 0 for lead in leads])
         self._output_words = np.array([[bool(_OUTPUT_WORDS.search(lead))] for lead in leads])
@@ -97,6 +104,9 @@ class PageEvidence:
         """Yield each kind of evidence, given the labels already written on some of the blocks."""
         text, shell = self._marks([TEXT]), self._marks(["shell"])
         yield "code", np.log(self._alone)
+        yield "first_line", np.log(self._opening + _RARE_SHARE)
+        yield "prompt", np.array(self._sessions)[:, None] * shell
+        yield "markdown", self._marks(["markdown"])
         yield "text", text
         yield "shell", shell
         yield "unknown_language", self._marks([OTHER])

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 from ..errors import InputError
 from ..files.entries import Entry
-from ..files.selection import Selector
+from ..files.origins import is_own_path
 from ..languages import Language, by_name, by_path, describe
 from ..text.lines import extract
 from .finding import Fence
@@ -103,8 +103,7 @@ def _is_synonym(tag: str, language: Language) -> bool:
 
 def _own_files(paths: Iterable[str]) -> list[str]:
     # By their paths alone, so that no caller has to fetch every folder's settings.
-    selector = Selector(lambda _path: b"")
-    return [path for path in paths if not selector.rules(path).skip]
+    return list(filter(is_own_path, paths))
 
 
 def _sample(paths: Iterable[str]) -> list[str]:

@@ -49,4 +49,5 @@ def _are_kin(one: Language, other: Language) -> bool:
         family_of(one.id) == family_of(other.id)
         or other.id in (one.extends, *one.accepts)
         or one.id == other.extends
+        or one.post_role == other.post_role == "commands"  # Most run in any shell.
     )

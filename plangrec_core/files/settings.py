@@ -8,11 +8,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import webencodings
-from pathspec import GitIgnoreSpec
 
 from ..errors import InputError
 from ..languages import by_name
 from ..text.reading import decode
+from .ignoring import PathPatterns
 
 DEFAULT_MIN_CONFIDENCE = 0.7
 FORMAT_VERSION = 1
@@ -57,7 +57,7 @@ class ProjectSettings:
 
     folder: str = ""
     """Where it lies: empty or ending in a slash. Its patterns are relative to this."""
-    exclude: GitIgnoreSpec | None = None
+    exclude: PathPatterns | None = None
     extensions: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     min_confidence: float = DEFAULT_MIN_CONFIDENCE
     """The scan's."""
@@ -65,7 +65,7 @@ class ProjectSettings:
 
     def excludes(self, path: str) -> bool:
         """Tell whether a file, or a folder ending in a slash, is left out."""
-        return self.exclude is not None and self.exclude.match_file(path[len(self.folder) :])
+        return self.exclude is not None and self.exclude.excludes(path[len(self.folder) :])
 
     def languages(self, path: str) -> tuple[str, ...] | None:
         """Return the languages given to the longest extension that the path ends in."""
@@ -128,7 +128,7 @@ def _parse(folder: str, table: Any) -> ProjectSettings:
         raise InputError('extensions must be a table, such as { ".inc" = "php" }')
     return ProjectSettings(
         folder,
-        _patterns(_strings(table.get("exclude", []), "exclude")),
+        PathPatterns(_strings(table.get("exclude", []), "exclude")),
         {
             "." + ending.lower().lstrip("*."): tuple(map(_language_id, _strings(names, ending)))
             for ending, names in extensions.items()
@@ -153,15 +153,6 @@ def _confidence(value: Any) -> float:
     if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value <= 1:
         raise InputError("min-confidence must be a number from 0 to 1")
     return value
-
-
-def _patterns(patterns: list[str]) -> GitIgnoreSpec:
-    for pattern in patterns:
-        try:
-            GitIgnoreSpec.from_lines([pattern])
-        except (re.error, ValueError) as error:
-            raise InputError(f"exclude has the bad pattern {pattern!r} ({error})") from error
-    return GitIgnoreSpec.from_lines(patterns)
 
 
 def _strings(value: Any, key: str) -> list[str]:

@@ -17,6 +17,11 @@ def test_the_scans_confidence_is_not_that_of_fences():
     assert (found.min_confidence, found.fences) == (0.3, FenceSettings())
 
 
+def test_a_backward_range_is_read_as_git_reads_it():
+    found = settings("a.md", {".plangrec.toml": 'exclude = ["*.[a-Z]"]'})
+    assert (found.excludes("x.a"), found.excludes("x.b")) == (True, False)
+
+
 def test_the_nearest_fences_table_holds():
     table = 'min-confidence = 0.5\nfallback = "text"\ncheck-tags = true\nformat = "json"'
     files = {
@@ -42,7 +47,7 @@ def test_a_broken_pyproject_with_our_table_is_an_error(ours):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ('exclude = ["*.[a-Z]"]', "bad pattern '*.[a-Z]'"),
+        ('exclude = ["src/[a"]', "bad pattern 'src/[a'"),
         ('fallback = "text"', "belongs in the fences table"),
         ("fences = true", "fences must be a table"),
         ("fences.check_tags = true", "did you mean 'check-tags'"),

@@ -1,0 +1,34 @@
+import pytest
+
+from plangrec_core.fences.context import PageEvidence, shipped_weights
+from plangrec_core.fences.finding import find_fences
+from tests.samples import GO
+
+CLOSE_CALL = "```\ntotal = price * count\n```\n"
+
+
+def guess(detector, markdown, files=None):
+    fences = list(find_fences(markdown))
+    untagged = [fence for fence in fences if fence.untagged]
+    evidence = PageEvidence(untagged, [fence.tag for fence in fences], files or {}, detector)
+    return evidence.guesses(shipped_weights(), threshold=1.1)[-1]
+
+
+@pytest.mark.parametrize(("language", "extension"), [("ruby", "rb"), ("python", "py")])
+def test_context_settles_a_close_call(detector, language, extension):
+    lead = f"Put this in `shop.{extension}`:\n\n"
+    page = f"```{language}\na\n```\n\n"
+    guesses = [
+        guess(detector, CLOSE_CALL, {language: 50}),
+        guess(detector, page + CLOSE_CALL, {language: 50}),
+        guess(detector, page + lead + CLOSE_CALL, {language: 50}),
+    ]
+    confidences = [found.confidence * (found.label == language) for found in guesses]
+    assert confidences[0] <= confidences[1] < confidences[2]
+    assert confidences[2] > guess(detector, page + lead + CLOSE_CALL).confidence
+
+
+def test_context_never_overrules_clear_code(detector):
+    page = "```python\na\n```\n\n" * 50 + f"The Python output of a.py:\n\n```\n{GO}```\n"
+    assert guess(detector, page, {"python": 900}) == guess(detector, f"```\n{GO}```\n")
+    assert guess(detector, page, {"python": 900}).label == "go"

@@ -1,0 +1,1 @@
+"""Fitting and measuring what `plangrec fences` decides, on real pages."""

@@ -1,0 +1,76 @@
+"""`plangrec-train fence-context`."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+from tqdm import tqdm
+
+from plangrec_core import Detector, InputError
+from plangrec_core.fences.context import WEIGHTS_FILE, shipped_weights
+from plangrec_core.fences.wrong_tags import wrong_tags
+from plangrec_core.text.display import percent, printable
+
+from ...manifest import read_manifest
+from ...options import EXISTING_FOLDER, FOLDER, manifest_option, split_option
+from .samples import RealPage, labelled_pages, real_pages
+
+
+@click.command("fence-context")
+@click.option("--clones", type=EXISTING_FOLDER, required=True, help="Holds owner+name clones.")
+@manifest_option
+@split_option
+@click.option("--model", type=FOLDER, show_default="the shipped one", help="Bundle to use.")
+@click.option(
+    "--fit",
+    "out",
+    type=click.Path(dir_okay=False, path_type=Path),
+    is_flag=False,
+    flag_value=WEIGHTS_FILE,
+    help="First fit the weights and the threshold; write them here, or over the shipped ones.",
+)
+def fence_context(
+    clones: Path, manifest: Path, split: str, model: Path | None, out: Path | None
+) -> None:
+    """Measure `plangrec fences` on the pages of the split's repositories that are in --clones."""
+    from .fitting import fit, tally
+
+    if out and split == "test":
+        raise click.UsageError("Fit on validation owners; test owners are for reporting.")
+    listed = [row for row in read_manifest(manifest) if row.split == split]
+    present = [row for row in listed if (clones / row.folder_name).exists()]
+    detector = Detector("cpu", model)
+    pages = list(real_pages(tqdm(present, "Reading pages", disable=None), clones))
+    if not (labelled := list(labelled_pages(pages, detector))):
+        raise InputError(f"{clones} holds no {split} repository with a labelled fence")
+    weights = fit(labelled) if out else shipped_weights()
+    if out:
+        out.write_text(json.dumps(asdict(weights), indent=2) + "\n", "utf-8")
+    blocks, written, rightly, with_fallback = tally(labelled, weights)
+    click.echo(f"{len(present)} of {len(listed)} {split} repositories")
+    click.echo(f"{blocks:,} labelled untagged fences, at the threshold {weights.threshold}")
+    for name, part, whole in (
+        ("Written by default", written, blocks),
+        ("Written rightly", rightly, written),
+        ("Right with --fallback text, which tags all", with_fallback, blocks),
+    ):
+        click.echo(f"  {name:<45}{percent(part / max(whole, 1), 1):>7}")
+    _print_reports(pages, detector)
+
+
+def _print_reports(pages: Sequence[RealPage], detector: Detector) -> None:
+    """Tagged blocks have no labels, so every report counts as false: an upper bound."""
+    reports = [
+        f"  {page.repository} {page.path}:{fence.line}: {fence.tag} looks like {guess.label}"
+        for page in pages
+        for fence, guess in wrong_tags(page.fences, detector)
+    ]
+    tagged = sum(bool(fence.tag) for page in pages for fence in page.fences)
+    click.echo(
+        f"--check-tags reports {len(reports)} of {tagged:,} tagged blocks, so at most "
+        f"{1000 * len(reports) / max(tagged, 1):.2f} in 1,000 are reported falsely"
+    )
+    for report in reports:
+        click.echo(printable(report))

@@ -1,0 +1,74 @@
+"""Fitting the weights of context and the threshold, and scoring them."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import logsumexp
+
+from plangrec_core import InputError
+from plangrec_core.fences.context import Scores, Weights
+from plangrec_core.languages import TEXT
+
+from .samples import LabelledPage
+
+PRECISION = 0.98
+"""The share of written tags that must be right on the pages that the threshold is fitted to."""
+
+_PENALTY = 1.0
+_THRESHOLDS = [percent / 100 for percent in range(50, 100)]
+
+
+class Tally(NamedTuple):
+    """What `--fix` does with the labelled blocks."""
+
+    blocks: int
+    written: int
+    written_rightly: int
+    right_with_fallback: int
+    """With `--fallback text`, which tags them all."""
+
+
+def fit(pages: Sequence[LabelledPage]) -> Weights:
+    """Fit the weights, and then take the lowest threshold at which they reach PRECISION."""
+    evidence = fit_evidence(pages)
+    for threshold in _THRESHOLDS:
+        counts = tally(pages, Weights(evidence, threshold))
+        if counts.written_rightly >= PRECISION * counts.written:
+            return Weights(evidence, threshold)
+    raise InputError(f"no threshold makes {PRECISION:.0%} of the tags right")
+
+
+def fit_evidence(pages: Sequence[LabelledPage]) -> dict[str, float]:
+    """Return the weights under which the acceptable answers are likeliest."""
+    rows, acceptable = [], []
+    for evidence, answers in pages:
+        kinds = dict(evidence.kinds({}))
+        rows.append(np.stack(np.broadcast_arrays(*kinds.values()), axis=-1)[list(answers)])
+        acceptable += [[label in right for label in evidence.labels] for right in answers.values()]
+    values = np.concatenate(rows)  # blocks, labels, kinds
+    code_alone = np.array([kind == "code" for kind in kinds], float)
+
+    def loss(weights: Scores) -> float:
+        scores = values @ weights
+        surprise = logsumexp(scores, axis=1) - logsumexp(scores, axis=1, b=acceptable)
+        return float(surprise.sum() + _PENALTY * np.square(weights - code_alone).sum())
+
+    return dict(zip(kinds, minimize(loss, code_alone).x.round(3).tolist(), strict=True))
+
+
+def tally(pages: Sequence[LabelledPage], weights: Weights) -> Tally:
+    """Decide each page as the command does, and count."""
+    outcomes = []
+    for evidence, answers in pages:
+        guesses = evidence.guesses(weights, weights.threshold)
+        for index, right in answers.items():
+            written = guesses[index].confidence >= weights.threshold
+            outcomes.append((written, (guesses[index].label if written else TEXT) in right))
+    return Tally(
+        len(outcomes),
+        sum(written for written, _ in outcomes),
+        outcomes.count((True, True)),
+        sum(is_right for _, is_right in outcomes),
+    )
