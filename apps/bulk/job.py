@@ -141,7 +141,12 @@ class Job:
                     "put that file back, or choose a new folder"
                 )
         for part in outdated:
-            for name in (part.name, part.waiting_name, part.receipt_name):
+            for name in (part.name, part.waiting_name):
                 with suppress(FileNotFoundError):
                     self._system.delete_file(f"{self._folder}/{name}")
             del self.finished[part]
+        # A receipt without its part would later claim another that gets the same name.
+        kept = {name for part in self.finished for name in (part.waiting_name, part.receipt_name)}
+        for name in self._listing() - kept:
+            if name.startswith(f"{UNFINISHED}/"):
+                self._system.delete_file(f"{self._folder}/{name}")

@@ -3,6 +3,7 @@
 import json
 import sys
 from collections import Counter
+from contextlib import redirect_stdout
 from pathlib import Path
 
 import click
@@ -68,7 +69,8 @@ def label(
     reasons: Counter[str | None] = sum(job.finished.values(), Counter())
     failed = 0
     if pieces := job.pending:
-        with connected(address):
+        # Ray prints its notices, and standard output is for the counts.
+        with redirect_stdout(sys.stderr), connected(address):
             outcomes = label_pieces(pieces, columns, device, model, workers)
             for done in tqdm(outcomes, total=len(pieces), unit=" parts", leave=False, disable=None):
                 if isinstance(done, Counter):

@@ -93,6 +93,17 @@ def test_an_input_that_changed_is_labelled_again(tmp_path, interrupted, plan, la
     assert languages(label(tmp_path, piece_bytes=1)[0]) == ["sql", "sql"]
 
 
+def test_a_receipt_whose_part_never_came_is_forgotten(tmp_path, interrupted, plan, detector):
+    for part in plan().finished:
+        (tmp_path / "out" / part.waiting_name).unlink()
+    pq.write_table(pa.table({"text": [SQL]}), tmp_path / "a.parquet")
+    job = plan()
+    job.pending[0].label(Columns(), detector)
+    job.publish()
+    assert len(plan().pending) == 1
+    assert languages((tmp_path / "out").glob("*.parquet")) == ["sql"]
+
+
 def test_finished_parts_are_never_mixed_with_others_or_lost(tmp_path, interrupted, plan):
     before = sorted((tmp_path / "out").rglob("*"))
     with pytest.raises(InputError, match="another input, column, prefix or model"):
