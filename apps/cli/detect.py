@@ -13,7 +13,7 @@ from plangrec_core import Detection, Detector, InputError, Segment
 from plangrec_core.detector import DEFAULT_TOP
 from plangrec_core.frontends.commands import EXIT_ERROR, device_option, model_option, report
 from plangrec_core.inference.devices import Device
-from plangrec_core.languages import by_path
+from plangrec_core.languages import table_of
 from plangrec_core.text.lines import MAX_CHARACTERS
 from plangrec_core.text.reading import MAX_BYTES, decode
 
@@ -59,8 +59,9 @@ class _Job:
             raise InputError(error.strerror or str(error)) from error
 
     def _named_by(self, file: str | None) -> list[str]:
-        named = by_path(Path(file).name) if file and self.use_name else []
-        return [language.id for language in named if language.id in self.detector.languages]
+        if not (file and self.use_name):
+            return []
+        return [row.id for row in table_of(self.detector.languages).by_path(Path(file).name)]
 
     def _cut(
         self, texts: Sequence[str], choice: dict[str, Any]

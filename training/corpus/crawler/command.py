@@ -6,11 +6,11 @@ from pathlib import Path
 import click
 
 from plangrec_core.frontends.extras import require_extra
-from plangrec_core.languages import TEXT, Language, by_name
+from plangrec_core.languages import TEXT, Language, whole_table
 
 
 def _language(name: str) -> Language:
-    language = by_name(name)
+    language = whole_table().by_name(name)
     if language is None or language.id == TEXT:
         raise click.BadParameter(f"{name!r} is not a language in languages.toml")
     return language

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from plangrec_core.languages import Language, by_path
+from plangrec_core.languages import Language, whole_table
 
 from ...manifest import Repository, append_to_manifest, owner_of, read_manifest
 from .api import Api, Found
@@ -45,7 +45,7 @@ def _ways_to_find(language: Language) -> list[_Way]:
 
 def _holds(language: Language, paths: list[str]) -> bool:
     """A topic also marks tools for a language, which may have nothing written in it."""
-    return sum(language in by_path(path) for path in paths) >= _FEWEST_FILES
+    return sum(language in whole_table().by_path(path) for path in paths) >= _FEWEST_FILES
 
 
 class Crawler:
