@@ -104,6 +104,8 @@ class Language:
     """A model that lacks it may take it for a relative, so posts with its tags are left alone."""
     script_elements: bool = False
     """Its files hold `<script>` and `<style>` elements."""
+    ignores_case: bool = False
+    """People may type its keywords in any letter case."""
 
 
 class Table:
