@@ -17,7 +17,7 @@ class ExampleList(ttk.Combobox):
         self._on_choice = on_choice
         self._shown = ""
         width = max(map(len, [_PROMPT, *self._names]))
-        super().__init__(parent, values=self._names, height=20, width=width)
+        super().__init__(parent, values=self._names, height=20, width=width, exportselection=False)
         self.configure(postcommand=lambda: self.configure(values=self._matching() or self._names))
         self.bind("<<ComboboxSelected>>", lambda _: self._choose(self.get()))
         self.bind("<Return>", self._choose_typed)

@@ -14,6 +14,8 @@ from marionette_driver.keys import Keys
 from marionette_driver.marionette import Marionette
 from playwright.sync_api import expect
 
+from plangrec_apps.examples import load_examples
+from plangrec_core.languages import whole_table
 from tests.apps.web.page.visitor import (
     DETECT,
     PLAIN_HOST,
@@ -93,8 +95,21 @@ def test_it_fits_a_phone_and_follows_dark_mode(page):
         colour = page.evaluate("getComputedStyle(document.body).backgroundColor")
         return max(map(int, re.findall(r"\d+", colour)))
 
-    enter(page, "html")
+    # As served by a model that knows every language with an example, long names and all.
+    table = whole_table().rows
+    examples = load_examples(table)
+    rows = [{"id": id_, "name": table[id_].name, "aliases": []} for id_ in examples]
+    longest = max(rows, key=lambda row: len(row["name"]))
+    result = {"language": longest["id"], "confidence": 0.9, "lines": [], "segments": []}
+    result["candidates"] = [{"language": id_, "probability": 0.001} for id_ in examples]
+    page.route("**/v1/languages", lambda route: route.fulfill(json=rows))
+    page.route("**/examples.json", lambda route: route.fulfill(json=examples))
+    page.route(DETECT, lambda route: route.fulfill(json=result))
+    page.reload()
+    page.select_option("#examples", longest["id"])
+    expect_answer(page, longest["name"])
     press(page, "Show all")
+    assert page.locator("tbody tr").count() >= 120
     for width in (320, 360):
         page.set_viewport_size({"width": width, "height": 640})
         assert page.evaluate("document.documentElement.scrollWidth") == width
