@@ -6,23 +6,32 @@ branding:
 
 inputs:
   fail-on:
-    description: What fails the job. One of never, mismatch, or any (untagged blocks too).
+    description: What fails the job. One of never, mismatch, or any (code blocks too).
     default: never
   paths:
     description: Patterns as in .gitignore, one a line. Only files that match are checked.
     default: ""
   min-confidence:
-    description: From 0 to 1. Overrides the repository's settings.
+    description: From 0 to 1. No mismatch is reported below it. Overrides the repository's settings.
     default: ""
   fences:
-    description: Whether to report untagged code blocks in Markdown.
+    description: Whether to check the code blocks of documentation pages.
     default: "true"
+  check-tags:
+    description: Whether to report wrong and misspelt tags too. Overrides the repository's settings.
+    default: ""
+  suggest:
+    description: Whether to offer tags as suggested changes. Needs the pull-requests write permission.
+    default: "false"
   comment:
     description: Whether to keep one comment on the pull request. Needs the pull-requests write permission.
     default: "false"
   sarif-file:
     description: Where to write the mismatches as SARIF.
     default: ""
+  cache:
+    description: Whether to keep the Action's environment in the repository's cache.
+    default: "true"
   token:
     description: The token for GitHub's API.
     default: ${{ github.token }}
@@ -34,6 +43,9 @@ outputs:
   untagged-fences:
     description: The number of untagged code blocks reported.
     value: ${{ steps.check.outputs.untagged-fences }}
+  wrong-tags:
+    description: The number of wrong or misspelt tags reported.
+    value: ${{ steps.check.outputs.wrong-tags }}
   files-scanned:
     description: The number of files judged by content.
     value: ${{ steps.check.outputs.files-scanned }}
@@ -50,37 +62,58 @@ runs:
         python-version: "3.11"
         update-environment: false
 
-    # The working folder is the repository under test, so every Python runs isolated (-I).
-    - id: install
-      name: Install PLangRec
+    # The working folder is the repository under test, so every Python runs isolated (-I). In a
+    # container or on a self-hosted runner, it finds libpython only through LD_LIBRARY_PATH.
+    - id: locate
+      name: Look for PLangRec
       shell: bash
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
-        SOURCE: ${{ github.action_path }}
       run: |
-        cd "$RUNNER_TEMP"
-        "$PYTHON" -I -m venv --without-pip plangrec-env
-        # pip leaves build files beside the source, which may lie in the workspace.
-        copy=$(mktemp -d plangrec-source.XXXXXX)
-        for part in pyproject.toml README.md plangrec_core action apps bots training; do
-          cp -R "$SOURCE/$part" "$copy"
-        done
-        "$PYTHON" -I -m pip --python plangrec-env --disable-pip-version-check install \
-          --quiet --constraint "$SOURCE/constraints.txt" "./${copy}[action]"
-        rm -r "$copy"
+        export LD_LIBRARY_PATH="${PYTHON%/*}/../lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+        "$PYTHON" -I "$GITHUB_ACTION_PATH/action/environment.py" locate
+
+    - id: restore
+      if: inputs.cache != 'false' && steps.locate.outputs.ready != 'true'
+      uses: actions/cache/restore@8b402f58fbc84540c8b491a91e594a4576fec3d7 # v5.0.2
+      with:
+        key: ${{ steps.locate.outputs.key }}
+        path: ${{ steps.locate.outputs.folder }}
+
+    - id: install
+      name: Install PLangRec
+      if: steps.locate.outputs.ready != 'true' && steps.restore.outputs.cache-hit != 'true'
+      shell: bash
+      env:
+        PYTHON: ${{ steps.python.outputs.python-path }}
+        FOLDER: ${{ steps.locate.outputs.folder }}
+      run: |
+        export LD_LIBRARY_PATH="${PYTHON%/*}/../lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+        "$PYTHON" -I "$GITHUB_ACTION_PATH/action/environment.py" install "$FOLDER"
+
+    # Saved at once: findings may fail the job, and its later steps may change the folder.
+    - id: save
+      if: inputs.cache != 'false' && steps.install.outcome == 'success'
+      uses: actions/cache/save@8b402f58fbc84540c8b491a91e594a4576fec3d7 # v5.0.2
+      with:
+        key: ${{ steps.locate.outputs.key }}
+        path: ${{ steps.locate.outputs.folder }}
 
     - id: check
       name: Check the files
       shell: bash
       env:
+        PYTHON: ${{ steps.python.outputs.python-path }}
+        INSTALLED_PYTHON: ${{ steps.locate.outputs.python }}
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
         INPUT_PATHS: ${{ inputs.paths }}
         INPUT_MIN_CONFIDENCE: ${{ inputs.min-confidence }}
         INPUT_FENCES: ${{ inputs.fences }}
+        INPUT_CHECK_TAGS: ${{ inputs.check-tags }}
+        INPUT_SUGGEST: ${{ inputs.suggest }}
         INPUT_COMMENT: ${{ inputs.comment }}
         INPUT_SARIF_FILE: ${{ inputs.sarif-file }}
         INPUT_TOKEN: ${{ inputs.token }}
       run: |
-        scripts=bin
-        if [ "$RUNNER_OS" = Windows ]; then scripts=Scripts; fi
-        "$RUNNER_TEMP/plangrec-env/$scripts/python" -I -X utf8 -m plangrec_action
+        export LD_LIBRARY_PATH="${PYTHON%/*}/../lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+        "$INSTALLED_PYTHON" -I -X utf8 -m plangrec_action

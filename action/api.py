@@ -55,6 +55,11 @@ def is_rate_limit(error: GithubException) -> bool:
     return error.status == 429 or (error.status == 403 and "rate limit" in str(error).lower())
 
 
+def is_forbidden(error: GithubException) -> bool:
+    """Tell whether the token lacks a permission, as it does on a pull request from a fork."""
+    return error.status in (403, 404) and not is_rate_limit(error)
+
+
 @contextmanager
 def asking(purpose: str) -> Iterator[None]:
     """Turn a failed request into an ApiError that says what it was for and what to do."""

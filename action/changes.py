@@ -8,8 +8,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from github import GithubException
+from github import GithubException, UnknownObjectException
 from github.Repository import Repository
+
+from plangrec_core.scan import Skip
 
 from .api import ApiError, asking
 from .inputs import Inputs
@@ -17,6 +19,8 @@ from .inputs import Inputs
 PULL_REQUEST_EVENTS = ("pull_request", "pull_request_target")
 
 _SHORT_SHA = 7
+_EMPTY_TREE = "4b825dc642cb6eb9a060e54bf8d69288fbee4904"
+_SKIPPED_MODES = {"120000": Skip.SYMLINK, "160000": Skip.SUBMODULE}
 
 
 class Blob(NamedTuple):
@@ -25,6 +29,11 @@ class Blob(NamedTuple):
     sha: str
     mode: str
     size: int
+
+    @property
+    def skip(self) -> Skip | None:
+        """None for a regular file."""
+        return _SKIPPED_MODES.get(self.mode)
 
 
 Tree = dict[str, Blob]
@@ -38,9 +47,9 @@ class Change:
     head: str = ""
     tree: Tree = field(default_factory=dict)
     """Every file of the head."""
+    base: str = ""
     before: Tree = field(default_factory=dict)
-    """Empty when the whole tree is checked."""
-    renamed_from: dict[str, str] = field(default_factory=dict)
+    """Every file of the base. Empty when the whole tree is checked."""
 
     @property
     def files(self) -> Tree:
@@ -54,7 +63,7 @@ def find_change(inputs: Inputs, repository: Repository) -> Change:
         return Change("This push deleted its branch or tag.")
     base, head = _revisions(inputs)
     with asking("list the files"):
-        tree = dict(_list_tree(repository, head))
+        tree = _list_commit(repository, head)
         whole = f"Checked the whole tree at {head[:_SHORT_SHA]}"
         if base is None:
             return Change(f"{whole}.", head, tree)
@@ -66,14 +75,9 @@ def find_change(inputs: Inputs, repository: Repository) -> Change:
             if error.status not in (404, 422):
                 raise
             return Change(f"{whole}, since GitHub could not compare it with its base.", head, tree)
-        renames = {
-            file.filename: file.previous_filename
-            for file in comparison.files
-            if file.status == "renamed"
-        }
-        before = dict(_list_tree(repository, merge_base))
+        before = _list_commit(repository, merge_base)
     span = f"{merge_base[:_SHORT_SHA]} to {head[:_SHORT_SHA]}"
-    return Change(f"Checked the files changed from {span}.", head, tree, before, renames)
+    return Change(f"Checked the files changed from {span}.", head, tree, merge_base, before)
 
 
 def _revisions(inputs: Inputs) -> tuple[str | None, str]:
@@ -95,6 +99,16 @@ def _revisions(inputs: Inputs) -> tuple[str | None, str]:
     except (KeyError, TypeError) as error:
         raise ApiError(f"The {inputs.event_name} event's payload lacks {error}.") from error
     return None, inputs.sha
+
+
+def _list_commit(repository: Repository, sha: str) -> Tree:
+    try:
+        return dict(_list_tree(repository, sha))
+    except UnknownObjectException:
+        # GitHub answers for a tree with no files as it does for one that the token may not see.
+        if repository.get_git_commit(sha).tree.sha != _EMPTY_TREE:
+            raise
+        return {}
 
 
 def _list_tree(repository: Repository, sha: str, folder: str = "") -> Iterator[tuple[str, Blob]]:

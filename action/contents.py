@@ -1,83 +1,151 @@
-"""File contents by blob id, in as few requests as possible.
+"""The files of a commit, in as few requests as possible.
 
-A copy from the workspace or the archive counts only if its hash is the blob's id, so whichever
-revision is checked out, and whatever filters ran on it, the content is the event's.
+A workflow's token has 1,000 requests an hour for all of a repository's jobs. So a file comes from
+the workspace, from a query for many texts, or from the commit's archive, and only last from a
+request of its own. A copy counts only if its hash is the blob's id: whichever revision is checked
+out, and whatever filters ran on it, the content is the event's.
 """
 
 import base64
 import hashlib
+import shutil
 import tarfile
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import islice
 from pathlib import Path
-from typing import IO
 
 import requests
+from github import GithubException
 from github.Repository import Repository
 
 from .api import TIMEOUT_SECONDS, asking
-from .changes import Blob
+from .changes import Blob, Tree
 
-# A workflow's token has 1,000 requests an hour for all of a repository's jobs.
-_MOST_SINGLE_REQUESTS = 30
-_CHUNK_BYTES = 1 << 20
+_FILES_PER_QUERY = 100
+_LARGEST_QUERIED_FILE = 500_000
+"""GitHub cuts longer texts short."""
+_QUERIES_WORTH_ARCHIVE = 5
+_REQUESTS_WORTH_ARCHIVE = 30
 
 
 class Contents:
-    """Reads blobs, keeping those that it downloads in the folder `cache`."""
+    """Reads one commit's regular files, keeping those that it downloads in the folder `cache`."""
 
-    def __init__(self, repository: Repository, workspace: Path, cache: Path) -> None:
+    def __init__(
+        self, repository: Repository, commit: str, tree: Tree, workspace: Path, cache: Path
+    ) -> None:
+        self.files = {path: blob for path, blob in tree.items() if not blob.skip}
         self._repository = repository
+        self._commit = commit
         self._workspace = workspace
         self._cache = cache
-        self._copies: dict[str, Path] = {}
+        self._in_workspace: dict[str, bool] = {}
+        self._expected: dict[str, Blob] = {}
+        self._unqueried: dict[str, Blob] = {}
+        self._queries = 0
+        self._unpacked: set[str] = set()
 
-    def gather(self, commit: str, wanted: Mapping[str, Blob], limit: int) -> None:
-        """Find many files of one commit at once. No later read may ask for more than `limit`."""
-        missing = {path: blob for path, blob in wanted.items() if not self._find(path, blob)}
-        if len(missing) <= _MOST_SINGLE_REQUESTS:
-            return
-        with asking("download the files"):
-            url = self._repository.get_archive_link("tarball", commit)
-            with requests.get(url, stream=True, timeout=TIMEOUT_SECONDS) as response:
-                response.raise_for_status()
-                with tarfile.open(fileobj=response.raw, mode="r|*") as archive:
-                    for member in archive:
-                        blob = missing.get(member.name.partition("/")[2])
-                        stream = archive.extractfile(member) if blob and member.isfile() else None
-                        if blob and stream and (start := _verified_start(stream, blob, limit)):
-                            self._keep(blob, start)
+    def expect(self, paths: Iterable[str]) -> None:
+        """Name files that may be read, so that they come along when another is downloaded."""
+        expected = {path: self.files[path] for path in paths if path in self.files}
+        self._expected |= expected
+        self._unqueried |= expected
 
-    def read(self, path: str, blob: Blob, limit: int) -> bytes:
-        """Return the start of a file."""
-        if not blob.size:
+    def read(self, path: str, limit: int) -> bytes:
+        """Return the start of a file; nothing if the commit has no such regular file."""
+        blob = self.files.get(path)
+        if blob is None or not blob.size:
             return b""
-        if not self._find(path, blob):
-            with asking(f"download {path}"):
-                self._keep(blob, base64.b64decode(self._repository.get_git_blob(blob.sha).content))
-        with self._copies[blob.sha].open("rb") as stream:
+        with (self._find(path) or self._download(path)).open("rb") as stream:
             return stream.read(limit)
 
-    def _find(self, path: str, blob: Blob) -> bool:
-        if blob.sha not in self._copies:
-            file = self._workspace / path
-            try:
-                if file.is_file() and not file.is_symlink() and file.stat().st_size == blob.size:
-                    with file.open("rb") as stream:
-                        if _verified_start(stream, blob, 0) is not None:
-                            self._copies[blob.sha] = file
-            except OSError:
-                return False
-        return blob.sha in self._copies
+    def _find(self, path: str) -> Path | None:
+        blob, checked_out = self.files[path], self._workspace / path
+        if path not in self._in_workspace:
+            self._in_workspace[path] = False
+            with suppress(OSError):
+                self._in_workspace[path] = _holds(checked_out, blob)
+        if self._in_workspace[path]:
+            return checked_out
+        return self._cache / blob.sha if (self._cache / blob.sha).exists() else None
 
-    def _keep(self, blob: Blob, data: bytes) -> None:
-        self._copies[blob.sha] = self._cache / blob.sha
-        self._copies[blob.sha].write_bytes(data)
+    def _download(self, path: str) -> Path:
+        blob = self.files[path]
+        with asking(f"download {path}"):
+            if self._queries >= _QUERIES_WORTH_ARCHIVE:
+                self._unpack()
+            if not self._find(path) and path in self._unqueried:
+                self._query(path)
+            if not self._find(path):
+                self._unpack()
+            if not self._find(path):
+                data = base64.b64decode(self._repository.get_git_blob(blob.sha).content)
+                (self._cache / blob.sha).write_bytes(data)
+        return self._cache / blob.sha
+
+    def _query(self, first: str) -> None:
+        """Ask GraphQL for a file and the next ones. It has only UTF-8 texts to give."""
+        blobs = list(islice(self._take_unqueried(first), _FILES_PER_QUERY))
+        if len(blobs) < 2:
+            return
+        self._queries += 1
+        fields = " ".join(
+            f'b{blob.sha}: object(oid: "{blob.sha}") {{ ... on Blob {{ text }} }}' for blob in blobs
+        )
+        owner, name = self._repository.url.split("/")[-2:]
+        try:
+            _, answer = self._repository.requester.graphql_query(
+                "query($owner: String!, $name: String!) "
+                f"{{ repository(owner: $owner, name: $name) {{ {fields} }} }}",
+                {"owner": owner, "name": name},
+            )
+        except (GithubException, requests.RequestException):
+            # It has limits of its own, on rate and on time; the other ways do not share them.
+            self._unqueried.clear()
+            return
+        for blob in blobs:
+            if text := (answer["data"]["repository"][f"b{blob.sha}"] or {}).get("text"):
+                (self._cache / "new").write_bytes(text.encode(errors="replace"))
+                self._keep_if_true(blob)
+
+    def _take_unqueried(self, first: str) -> Iterator[Blob]:
+        for path in (first, *self._unqueried):
+            blob = self._unqueried.pop(path, None)
+            if blob and 0 < blob.size <= _LARGEST_QUERIED_FILE and not self._find(path):
+                yield blob
+
+    def _unpack(self) -> None:
+        """Take the expected files from the archive, if many are missing. It may lack some."""
+        untried = self._expected.keys() - self._unpacked
+        missing = {path for path in untried if not self._find(path)}
+        self._unpacked |= untried - missing
+        if len(missing) <= _REQUESTS_WORTH_ARCHIVE:
+            return
+        self._unpacked |= missing
+        url = self._repository.get_archive_link("tarball", self._commit)
+        with requests.get(url, stream=True, timeout=TIMEOUT_SECONDS) as response:
+            response.raise_for_status()
+            with tarfile.open(fileobj=response.raw, mode="r|*") as archive:
+                for member in archive:
+                    path = member.name.partition("/")[2]
+                    if (
+                        path in missing
+                        and member.isfile()
+                        and (file := archive.extractfile(member))
+                    ):
+                        with (self._cache / "new").open("wb") as copy:
+                            shutil.copyfileobj(file, copy)
+                        self._keep_if_true(self.files[path])
+
+    def _keep_if_true(self, blob: Blob) -> None:
+        if _holds(self._cache / "new", blob):
+            (self._cache / "new").replace(self._cache / blob.sha)
 
 
-def _verified_start(stream: IO[bytes], blob: Blob, limit: int) -> bytes | None:
-    """Return the first `limit` bytes of a stream if all of it is the blob."""
-    start = stream.read(limit)
-    digest = hashlib.sha1(b"blob %d\0" % blob.size + start, usedforsecurity=False)
-    while chunk := stream.read(_CHUNK_BYTES):
-        digest.update(chunk)
-    return start if digest.hexdigest() == blob.sha else None
+def _holds(file: Path, blob: Blob) -> bool:
+    if file.is_symlink() or not file.is_file() or file.stat().st_size != blob.size:
+        return False
+    header = hashlib.sha1(b"blob %d\0" % blob.size, usedforsecurity=False)
+    with file.open("rb") as stream:
+        return hashlib.file_digest(stream, lambda: header).hexdigest() == blob.sha

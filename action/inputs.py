@@ -1,14 +1,14 @@
 """The Action's inputs and the runner's variables, checked."""
 
 import json
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from pathspec import GitIgnoreSpec
-
 from plangrec_core import InputError
+from plangrec_core.files.ignoring import PathPatterns
 
 
 @dataclass(frozen=True)
@@ -16,9 +16,12 @@ class Inputs:
     """All that one run is told. action.yml describes the inputs."""
 
     fail_on: str
-    paths: GitIgnoreSpec
+    paths: PathPatterns
     min_confidence: float | None
     fences: bool
+    check_tags: bool | None
+    """None leaves it to the settings."""
+    suggest: bool
     comment: bool
     sarif_file: str
     token: str = field(repr=False)
@@ -60,6 +63,8 @@ def read_inputs(environment: Mapping[str, str]) -> Inputs:
         paths=_patterns(given("paths")),
         min_confidence=_confidence(given("min-confidence")),
         fences=choice("fences", "true", "false") == "true",
+        check_tags=choice("check-tags", "true", "false") == "true" if given("check-tags") else None,
+        suggest=choice("suggest", "false", "true") == "true",
         comment=choice("comment", "false", "true") == "true",
         sarif_file=given("sarif-file"),
         token=given("token"),
@@ -75,17 +80,15 @@ def read_inputs(environment: Mapping[str, str]) -> Inputs:
     )
 
 
-def _patterns(text: str) -> GitIgnoreSpec:
-    lines = [line.strip() for line in text.splitlines() if line.strip()]
+def _patterns(text: str) -> PathPatterns:
+    lines = [line for line in map(str.strip, text.splitlines()) if line and line[0] != "#"]
     # People write paths as a shell takes them.
-    lines = [
-        "*" if line in (".", "./") else line[1:] if line[:2] == "./" else line for line in lines
-    ]
+    lines = ["*" if line in (".", "./") else re.sub(r"^(!?)\./", r"\1/", line) for line in lines]
     if all(line.startswith("!") for line in lines):
         lines.insert(0, "*")
     try:
-        return GitIgnoreSpec.from_lines(lines)
-    except ValueError as error:
+        return PathPatterns(lines)
+    except InputError as error:
         raise InputError(f"paths: {error}") from error
 
 

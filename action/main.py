@@ -4,21 +4,33 @@ import os
 import sys
 
 from plangrec_core import PLangRecError
+from plangrec_core.frontends.commands import EXIT_ERROR, EXIT_INTERRUPTED, report
+from plangrec_core.frontends.extras import require_extra
+from plangrec_core.frontends.streams import OutputError, guarded_streams
 from plangrec_core.scan.formats import annotation
 
 from .inputs import read_inputs
-
-_EXIT_ERROR = 2
 
 
 def main() -> None:
     """Check what the workflow's event changed. Exit with 1 on findings that fail, 2 on an error."""
     try:
-        from .run import run
-    except ModuleNotFoundError as error:
-        sys.exit(f"plangrec-action needs {error.name}: install plangrec with its [action] extra")
+        with guarded_streams():
+            status = _status()
+    except OutputError as error:
+        report(str(error), "plangrec-action")
+        status = EXIT_ERROR
+    except KeyboardInterrupt:  # The job was cancelled.
+        status = EXIT_INTERRUPTED
+    sys.exit(status)
+
+
+def _status() -> int:
     try:
-        sys.exit(run(read_inputs(os.environ)))
+        require_extra("action", "github", "requests", "urllib3")
+        from .run import run
+
+        return run(read_inputs(os.environ))
     except (PLangRecError, OSError) as error:
         print(annotation("error", str(error), title="PLangRec did not finish"))
-        sys.exit(_EXIT_ERROR)
+        return EXIT_ERROR

@@ -5,16 +5,17 @@ import tempfile
 from pathlib import Path
 
 from plangrec_core import InputError
-from plangrec_core.scan.formats import annotation, as_annotations, as_sarif
-from plangrec_core.text.display import percent
+from plangrec_core.scan.formats import as_sarif
 
 from .api import connect
 from .changes import PULL_REQUEST_EVENTS, find_change
 from .checks import Outcome, check
-from .comment import keep_comment
 from .contents import Contents
 from .inputs import Inputs
-from .summary import MAX_COMMENT_BYTES, MAX_SUMMARY_BYTES, as_markdown
+from .publishing.comment import keep_comment
+from .publishing.log import log_findings
+from .publishing.review import Review, suggest
+from .publishing.summary import MAX_COMMENT_BYTES, MAX_SUMMARY_BYTES, as_markdown
 
 
 def run(inputs: Inputs) -> int:
@@ -23,27 +24,29 @@ def run(inputs: Inputs) -> int:
     repository = client.get_repo(inputs.repository)
     change = find_change(inputs, repository)
     with tempfile.TemporaryDirectory() as cache:
-        outcome = check(change, Contents(repository, inputs.workspace, Path(cache)), inputs)
+        head = Contents(repository, change.head, change.tree, inputs.workspace, Path(cache))
+        base = Contents(repository, change.base, change.before, inputs.workspace, Path(cache))
+        outcome = check(change, head, base, inputs)
     report = outcome.report
     if report.errors:
         raise InputError(f"Could not read {report.errors[0]}")
 
-    _annotate(outcome, "warning" if inputs.fail_on == "never" else "error")
     url = f"{inputs.server_url}/{inputs.repository}"
-    _append(inputs.summary_file, as_markdown(outcome, url, MAX_SUMMARY_BYTES))
-    if inputs.sarif_file:
-        sarif = inputs.workspace / inputs.sarif_file
-        sarif.parent.mkdir(parents=True, exist_ok=True)
-        # A link that came with the checkout must not redirect the write.
-        sarif.unlink(missing_ok=True)
-        sarif.write_text(as_sarif(report), "utf-8")
-    _set_outputs(outcome, inputs)
+    is_pull_request = inputs.event_name in PULL_REQUEST_EVENTS
+    number = inputs.event["pull_request"]["number"] if is_pull_request else None
+    review = Review()
+    try:
+        _write_files(outcome, inputs, url)
+        if inputs.suggest and number:
+            pull = repository.get_pull(number)
+            review = suggest(pull, repository.get_commit(change.head), outcome.pages.checked)
+    finally:
+        log_findings(outcome, "warning" if inputs.fail_on == "never" else "error", review)
 
-    has_findings = bool(report.findings or outcome.fences)
-    if inputs.comment and inputs.event_name in PULL_REQUEST_EVENTS:
-        issue = repository.get_issue(inputs.event["pull_request"]["number"])
+    has_findings = bool(report.findings or outcome.pages.findings)
+    if inputs.comment and number:
         body = as_markdown(outcome, url, MAX_COMMENT_BYTES)
-        if not keep_comment(client, issue, body, has_findings):
+        if not keep_comment(client, repository.get_issue(number), body, has_findings):
             print(
                 "No comment was written: the token lacks `pull-requests: write`, as it does on "
                 "pull requests from forks. The step summary has the results."
@@ -52,21 +55,18 @@ def run(inputs: Inputs) -> int:
     return int(failing[inputs.fail_on])
 
 
-def _annotate(outcome: Outcome, level: str) -> None:
-    print(outcome.change.description)
-    print(as_annotations(outcome.report, level))
-    for path, found in outcome.fences:
-        message = (
-            f"This block looks like {found.tag} ({percent(found.confidence or 0)}). Tag it so."
-        )
-        line = str(found.fence.line)
-        print(annotation("notice", message, file=path, line=line, title="Untagged code block"))
-
-
-def _set_outputs(outcome: Outcome, inputs: Inputs) -> None:
+def _write_files(outcome: Outcome, inputs: Inputs, repository_url: str) -> None:
+    _append(inputs.summary_file, as_markdown(outcome, repository_url, MAX_SUMMARY_BYTES))
+    if inputs.sarif_file:
+        sarif = inputs.workspace / inputs.sarif_file
+        sarif.parent.mkdir(parents=True, exist_ok=True)
+        # A link that came with the checkout must not redirect the write.
+        sarif.unlink(missing_ok=True)
+        sarif.write_text(as_sarif(outcome.report), "utf-8")
     outputs = {
         "mismatches": len(outcome.report.findings),
-        "untagged-fences": len(outcome.fences),
+        "untagged-fences": outcome.pages.untagged,
+        "wrong-tags": len(outcome.pages.findings) - outcome.pages.untagged,
         "files-scanned": outcome.report.files_scanned,
         "sarif-file": inputs.sarif_file,
     }
@@ -75,5 +75,5 @@ def _set_outputs(outcome: Outcome, inputs: Inputs) -> None:
 
 
 def _append(path: Path, text: str) -> None:
-    with path.open("a", encoding="utf-8") as stream:
+    with path.open("a", encoding="utf-8", newline="\n") as stream:
         stream.write(text)

@@ -28,11 +28,16 @@ jobs:
 
   action:
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     timeout-minutes: 10
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-latest, macos-latest, windows-latest]
+        os: [ubuntu-latest, macos-latest, macos-15-intel, windows-latest]
+        container: [""]
+        include:
+          - os: ubuntu-latest
+            container: buildpack-deps:noble
     steps:
       - uses: actions/checkout@v7
         with:

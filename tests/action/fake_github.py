@@ -1,6 +1,7 @@
 """GitHub's REST API on loopback, over a real git repository, with its paging, caps and refusals."""
 
 import base64
+import io
 import itertools
 import json
 import os
@@ -16,6 +17,8 @@ BOT = {"login": "github-actions[bot]", "type": "Bot"}
 FORBIDDEN = (403, {"message": "Resource not accessible by integration"})
 NOT_FOUND = (404, {"message": "Not Found"})
 _COMPARED_FILES = 300
+_PULLED_FILES = 3000
+_QUERIED_BYTES = 512_000
 _STATUSES = {"A": "added", "M": "modified", "D": "removed", "R": "renamed", "T": "changed"}
 
 
@@ -25,11 +28,13 @@ class GitRepository:
         folder.mkdir()
         self.git("init", "-q", "-b", "main")
 
-    def git(self, *arguments):
+    def git(self, *arguments, given=None):
         identity = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid"]
         environment = {"PATH": os.environ["PATH"], "GIT_CONFIG_NOSYSTEM": "1"}
         command = ["git", "-C", self.folder, *identity, *arguments]
-        return subprocess.run(command, check=True, capture_output=True, env=environment).stdout
+        return subprocess.run(
+            command, input=given, check=True, capture_output=True, env=environment
+        ).stdout
 
     def commit(self, files):
         write_files(self.folder, files)
@@ -49,6 +54,10 @@ class FakeGitHub(ThreadingHTTPServer):
         self.repository_url = f"{self.api_url}/repos/octo/shop"
         self.requests = []
         self.comments = []
+        self.reviews = []
+        self.review_comments = []
+        self.pull = None
+        """The base and the head of pull request 7."""
         self.faults = {}
         """Part of a request's line, to an iterator of answers to give instead."""
         self.read_only = False
@@ -74,6 +83,8 @@ class FakeGitHub(ThreadingHTTPServer):
             return 401, {"message": "Bad credentials"}
         if path == "/api/v3/user":
             return FORBIDDEN if self.user == BOT else (200, self.user)
+        if path == "/api/graphql":
+            return 200, self._texts(body)
         if method != "GET" and self.read_only:
             return FORBIDDEN
         try:
@@ -84,7 +95,11 @@ class FakeGitHub(ThreadingHTTPServer):
     def _route(self, method, path, query, body):
         match method, path.split("/"):
             case "GET", ["git", "trees", sha]:
-                return 200, self._tree(sha, "recursive" in query)
+                tree = self._tree(sha, "recursive" in query)
+                return (200, tree) if tree["tree"] else NOT_FOUND
+            case "GET", ["git", "commits", sha]:
+                tree = self.git("rev-parse", f"{sha}^{{tree}}").decode().strip()
+                return 200, {"sha": sha, "tree": {"sha": tree}}
             case "GET", ["git", "blobs", sha]:
                 content = base64.encodebytes(self.git("cat-file", "blob", sha)).decode()
                 return 200, {"sha": sha, "encoding": "base64", "content": content}
@@ -93,7 +108,15 @@ class FakeGitHub(ThreadingHTTPServer):
             case "GET", ["tarball", sha]:
                 return 302, b"", {"Location": f"{self.url}/codeload/{sha}?token=download-secret"}
             case "GET", ["issues", "7", "comments"]:
-                return self._page(path, int(query.get("page", 1)), int(query.get("per_page", 30)))
+                return self._page(path, query, self.comments)
+            case "GET", ["pulls", "7", "files"]:
+                return self._page(path, query, self._pulled_files()[:_PULLED_FILES])
+            case "GET", ["pulls", "7", "comments"]:
+                return self._page(path, query, self.review_comments)
+            case "GET", ["pulls", "7", "reviews"]:
+                return self._page(path, query, self.reviews)
+            case "POST", ["pulls", "7", "reviews"]:
+                return self._add_review(body)
             case "POST", ["issues", "7", "comments"]:
                 if len(body["body"]) > 65_536:
                     return 422, {"message": "Validation Failed"}
@@ -108,11 +131,45 @@ class FakeGitHub(ThreadingHTTPServer):
                 return 200, comment
         return NOT_FOUND
 
-    def _page(self, path, page, size):
-        size = min(size, 100)
+    def _texts(self, body):
+        assert body["variables"] == {"owner": "octo", "name": "shop"}
+        asked = dict(re.findall(r'(\w+): object\(oid: "(\w+)"\)', body["query"]))
+        objects = io.BytesIO(
+            self.git("cat-file", "--batch", given="\n".join(asked.values()).encode())
+        )
+        blobs = {}
+        for alias in asked:
+            data = objects.read(int(objects.readline().split()[2]) + 1)[:-1]
+            text = data[:_QUERIED_BYTES].decode(errors="replace")
+            blobs[alias] = {"text": None if b"\0" in data else text}
+        return {"data": {"repository": blobs}}
+
+    def _pulled_files(self):
+        span = "...".join(self.pull)
+        names = self.git("diff", "--name-only", "-z", "-M", span).decode().split("\0")[:-1]
+        diffs = self.git("diff", "-M", span).decode(errors="replace").split("\ndiff --git ")
+        hunks = [diff.partition("\n@@")[2] for diff in diffs]
+        return [
+            {"filename": name, **({"patch": "@@" + hunk} if hunk else {})}
+            for name, hunk in zip(names, hunks, strict=True)
+        ]
+
+    def _add_review(self, review):
+        patches = {file["filename"]: file.get("patch", "") for file in self._pulled_files()}
+        for comment in review["comments"]:
+            hunks = re.findall(r"^@@ \S+ \+(\d+),(\d+)", patches[comment["path"]], re.MULTILINE)
+            if not any(0 <= comment["line"] - int(start) < int(size) for start, size in hunks):
+                return 422, {"message": "Pull request review thread line must be part of the diff"}
+        assert review["event"] == "COMMENT"
+        self.review_comments += review.pop("comments")
+        self.reviews.append(review)
+        return (502, {}) if self.loses_replies_to_posts else (200, review)
+
+    def _page(self, path, query, rows):
+        page, size = int(query.get("page", 1)), min(int(query.get("per_page", 30)), 100)
         following = f'<{self.repository_url}/{path}?per_page={size}&page={page + 1}>; rel="next"'
-        headers = {"Link": following} if page * size < len(self.comments) else {}
-        return 200, self.comments[(page - 1) * size : page * size], headers
+        headers = {"Link": following} if page * size < len(rows) else {}
+        return 200, rows[(page - 1) * size : page * size], headers
 
     def _tree(self, sha, recursive):
         listing = self.git("ls-tree", "-l", "-z", *["-r", "-t"] * recursive, sha).decode()

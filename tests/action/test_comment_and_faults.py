@@ -1,9 +1,10 @@
+import sys
 import time
 from itertools import repeat
 
 import pytest
 
-from plangrec_action.comment import MARKER
+from plangrec_action.publishing.comment import MARKER
 from tests.action.fake_github import BOT, pull_request
 from tests.core.scan.samples import JAVASCRIPT, PYTHON
 
@@ -97,14 +98,29 @@ def test_a_lasting_fault_is_never_a_pass(action, server, event, part, answer, ca
 
 def test_a_broken_download_does_not_show_its_address(action, repository, server):
     repository.commit({f"{n}.py": str(n) for n in range(40)})
-    server.faults = {"/codeload/": repeat((500, b""))}
+    server.faults = {"/codeload/": repeat((500, b"")), "/graphql": repeat((502, b""))}
     result = action("schedule", {}, checkout=False)
     assert (result.code, "Could not download" in result.log) == (2, True)
     assert "download-secret" not in result.log
 
 
-@pytest.mark.parametrize("inputs", [{"fail-on": "$(exit 0)"}, {"min-confidence": "nan"}])
+@pytest.mark.parametrize(
+    "inputs", [{"fail-on": "$(exit 0)"}, {"min-confidence": "nan"}, {"check-tags": "yes"}]
+)
 def test_a_wrong_input_is_named(action, server, event, inputs):
-    result = action("pull_request", event, inputs)
+    result = action("pull_request", event, inputs, installed="fail-on" in inputs)
     assert (result.code, server.requests) == (2, [])
     assert f"{next(iter(inputs))} must be" in result.log
+
+
+def test_a_full_disk_is_an_error_and_not_a_finding(action, event):
+    with open("/dev/full", "w") as full:
+        result = action("pull_request", event, {"fail-on": "any"}, installed=True, stdout=full)
+    assert result.code == 2
+    assert result.log.startswith("plangrec-action: cannot write to standard output: No space")
+
+
+def test_a_missing_extra_is_an_error_and_not_a_finding(action, event, monkeypatch):
+    monkeypatch.setitem(sys.modules, "github", None)
+    result = action("pull_request", event)
+    assert (result.code, 'pip install ".[action]"' in result.log) == (2, True)

@@ -1,9 +1,12 @@
 import json
+from itertools import repeat
 
 import pytest
 from markdown_it import MarkdownIt
 
+from plangrec_action import checks
 from tests.action.fake_github import pull_request
+from tests.action.pages import block
 from tests.core.scan.samples import JAVASCRIPT, PYTHON, SHELL, SQL
 
 ZEROS = "0" * 40
@@ -11,10 +14,6 @@ ZEROS = "0" * 40
 
 def push(before, ref="refs/heads/main", **fields):
     return {"before": before, "ref": ref, "repository": {"default_branch": "main"}, **fields}
-
-
-def block(code):
-    return f"\n```\n{code}```\n"
 
 
 def test_a_pull_request_with_no_inputs(action, repository, server):
@@ -42,6 +41,7 @@ def test_a_pull_request_with_no_inputs(action, repository, server):
     assert result.outputs == {
         "mismatches": "1",
         "untagged-fences": "1",
+        "wrong-tags": "0",
         "files-scanned": "2",
         "sarif-file": "",
     }
@@ -61,7 +61,9 @@ def test_pull_request_target_checks_the_head_and_runs_nothing(action, repository
     repository.git("checkout", "-qb", "fork")
     head = repository.commit({"a.js": python, "b.js": javascript})
     repository.git("checkout", "-q", "main")
-    result = action("pull_request_target", pull_request(base, head), {"fail-on": "mismatch"})
+    result = action(
+        "pull_request_target", pull_request(base, head), {"fail-on": "mismatch"}, installed=True
+    )
     assert (result.code, result.annotated("error")) == (1, ["a.js"])
 
 
@@ -73,7 +75,7 @@ def test_a_change_past_the_caps_without_a_checkout(action, repository, server):
     result = action("pull_request", pull_request(base, head), checkout=False)
     assert result.annotated("warning") == ["z/hidden.js", "z/last.js"]
     assert "3100 too little code" in result.summary
-    assert len(server.requests) < 25
+    assert len(server.requests) < 30
 
 
 @pytest.mark.parametrize(
@@ -112,7 +114,11 @@ def test_settings_paths_and_sarif(action, repository):
     names = ["src/a.js", "src/b.js", "src/c.js", "src/demo/d.js", "other/e.js"]
     pages = {"src/a.md": block(SQL), "src/b.md": "<!-- plangrec: ignore -->\n" + block(SQL)}
     repository.commit(dict.fromkeys(names, PYTHON) | pages)
-    inputs = {"paths": "./src\n!src/demo/\n", "sarif-file": "out/x.sarif", "min-confidence": "0.8"}
+    inputs = {
+        "paths": "./src\n!./src/demo/\n",
+        "sarif-file": "out/x.sarif",
+        "min-confidence": "0.8",
+    }
     result = action("push", push(base), inputs)
     assert (result.annotated("warning"), result.annotated("notice")) == (["src/c.js"], [])
     sarif = json.loads((repository.folder / result.outputs["sarif-file"]).read_text())
@@ -136,3 +142,44 @@ def test_names_and_contents_stay_text(action, repository):
     assert any(token.type == "code_inline" and "<img src=x>" in token.content for token in tokens)
     assert not any("@" in token.content for token in tokens if token.type != "code_inline")
     assert [token.type for token in tokens].count("link_open") == 1
+
+
+@pytest.mark.parametrize(
+    ("paths", "expected"),
+    [
+        ("*.[a-Z]\n[[:digit:]].js", ["1.js"]),
+        ("# Not these.\n!demo/", ["1.js", "a.js"]),
+        ("*.js\n!demo/", ["1.js", "a.js"]),
+    ],
+)
+def test_paths_are_patterns_as_git_reads_them(action, repository, paths, expected):
+    files = dict.fromkeys(["1.js", "a.js", "demo/b.js"], PYTHON)
+    repository.commit(files | {".gitattributes": "*.[a-Z] linguist-vendored"})
+    assert action("schedule", {}, {"paths": paths}).annotated("warning") == expected
+
+
+def test_a_commit_with_no_files_is_an_empty_tree(action, repository):
+    empty, full = repository.commit({}), repository.commit({"a.js": PYTHON})
+    assert action("pull_request", pull_request(empty, full)).annotated("warning") == ["a.js"]
+    repository.git("rm", "a.js")
+    repository.commit({})
+    assert action("push", push(full)).code == 0
+
+
+@pytest.mark.parametrize("graphql", [[], repeat((502, b""))], ids=["queries", "no queries"])
+def test_the_scan_may_read_any_changed_file(action, repository, server, monkeypatch, graphql):
+    files = {f"{n}.{end}": b"\x89PNG\0%d" % n for n in range(60) for end in ("png", "min.js")}
+    files |= {f"{n}.txt": b"404: Not Found %d" % n for n in range(60)}
+    files |= {"large.zip": b"x" * 600_000, "vendor/a.woff": b"caf\xe9", "empty.js": b""}
+    repository.commit(files)
+    read, scan = {}, checks.scan
+
+    def reading_scan(entries, detector):
+        read.update({entry.path: entry.read(1_000_000) for entry in entries})
+        return scan(entries, detector)
+
+    monkeypatch.setattr(checks, "scan", reading_scan)
+    server.faults = {"/graphql": iter(graphql)}
+    assert action("schedule", {}, checkout=False).code == 0
+    assert read == files
+    assert len(server.requests) <= 5

@@ -4,17 +4,19 @@ import subprocess
 
 import pytest
 
-from plangrec_core.fences.tagging import find_fences
+from plangrec_core.fences.finding import find_fences
 from tests.action.runner import ACTION, ROOT, STEPS
 
 MANUAL = (ROOT / "docs" / "action.md").read_text("utf-8")
 
 
 def test_the_steps_are_pinned_isolated_and_leave_later_steps_alone():
-    assert re.fullmatch(r"actions/setup-python@[0-9a-f]{40}", STEPS["python"]["uses"])
     assert STEPS["python"]["with"]["update-environment"] is False
-    for script in (STEPS["install"]["run"], STEPS["check"]["run"]):
-        assert not re.search(r"\$\{\{|GITHUB_(ENV|PATH)", script)
+    for step in STEPS.values():
+        if "uses" in step:
+            assert re.fullmatch(r"actions/[\w/-]+@[0-9a-f]{40}", step["uses"])
+        else:
+            assert not re.search(r"\$\{\{|GITHUB_(ENV|PATH)", step["run"])
 
 
 def test_the_manual_has_every_input_and_output():

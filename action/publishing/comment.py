@@ -7,7 +7,7 @@ from github import Github, GithubException, UnknownObjectException
 from github.Issue import Issue
 from github.IssueComment import IssueComment
 
-from .api import asking, is_rate_limit
+from ..api import asking, is_forbidden, is_rate_limit
 
 MARKER = "<!-- plangrec-report 1 -->"
 
@@ -28,7 +28,7 @@ def keep_comment(client: Github, issue: Issue, body: str, has_findings: bool) ->
                 with suppress(UnknownObjectException):
                     duplicate.delete()
         except GithubException as error:
-            if error.status not in (403, 404) or is_rate_limit(error):
+            if not is_forbidden(error):
                 raise
             return False
     return True

@@ -1,0 +1,74 @@
+"""The Action's own Python environment: `locate` names it, and `install` fills it.
+
+action.yml runs this file as a script before anything is installed, so it uses only the standard
+library.
+"""
+
+import hashlib
+import os
+import platform
+import shutil
+import subprocess
+import sys
+import tempfile
+import venv
+from pathlib import Path
+
+_SOURCE = Path(__file__).resolve().parents[1]
+_CONSTRAINTS = "constraints.txt"
+_FILES = ("pyproject.toml", "README.md", _CONSTRAINTS)
+_USED_PACKAGES = ("plangrec_core", "action")
+_OTHER_PACKAGES = ("apps", "bots", "training")
+_READY = "plangrec-ready"
+
+
+def cache_key(source: Path) -> str:
+    """Return a name that changes with the code, the model, the pins and the interpreter."""
+    # An environment links to its interpreter by path, and wheels are chosen by the system.
+    system = (sys.executable, sys.version, platform.libc_ver(), platform.mac_ver()[0])
+    digest = hashlib.sha256(repr(system).encode())
+    files = [source / name for name in _FILES]
+    files += sorted(path for name in _USED_PACKAGES for path in (source / name).rglob("*"))
+    for path in files:
+        name = path.relative_to(source)
+        if path.is_file() and "__pycache__" not in name.parts:
+            digest.update(bytes(name) + hashlib.sha256(path.read_bytes()).digest())
+    return f"plangrec-{sys.platform}-{platform.machine()}-{digest.hexdigest()[:24]}"
+
+
+def locate() -> None:
+    """Set the step's outputs. An environment is ready if this job has installed it already."""
+    key = cache_key(_SOURCE)
+    folder = Path(os.environ["RUNNER_TEMP"], key)
+    outputs = {
+        "key": key,
+        "folder": folder,
+        "python": (folder / ("Scripts/python.exe" if os.name == "nt" else "bin/python")).as_posix(),
+        "ready": str((folder / _READY).exists()).lower(),
+    }
+    with open(os.environ["GITHUB_OUTPUT"], "a", encoding="utf-8") as stream:
+        stream.writelines(f"{name}={value}\n" for name, value in outputs.items())
+
+
+def install(folder: Path) -> int:
+    """Install over whatever a broken download of the cache left. Return pip's exit status."""
+    venv.create(folder, symlinks=os.name != "nt")
+    # pip leaves build files beside the source, which may lie in the workspace.
+    with tempfile.TemporaryDirectory(dir=folder.parent, ignore_cleanup_errors=True) as copy:
+        for name in _FILES:
+            shutil.copy(_SOURCE / name, copy)
+        for name in _USED_PACKAGES + _OTHER_PACKAGES:
+            shutil.copytree(_SOURCE / name, Path(copy, name))
+        pip = [sys.executable, "-I", "-m", "pip", "--python", str(folder), "install", "--quiet"]
+        options = ["--disable-pip-version-check", "--ignore-installed", "--only-binary", ":all:"]
+        # pip's own children are not isolated, and the job's PYTHONPATH may name the checkout.
+        variables = {k: v for k, v in os.environ.items() if not k.startswith("PYTHON")}
+        command = [*pip, *options, "--constraint", _CONSTRAINTS, ".[action]"]
+        status = subprocess.call(command, cwd=copy, env=variables)
+    if status == 0:
+        (folder / _READY).touch()
+    return status
+
+
+if __name__ == "__main__":
+    sys.exit(install(Path(sys.argv[2]))) if sys.argv[1] == "install" else locate()
