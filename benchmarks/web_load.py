@@ -107,9 +107,8 @@ async def _measure(
         await beside.at_rate(_RATE_BESIDE_BATCHES, seconds / 4)
         figures = beside.summary(time.perf_counter() - start)
         await sending
-        print(
-            f"{_RATE_BESIDE_BATCHES} requests/s beside {batches.statuses[200]} full batches: {figures}"
-        )
+        count = batches.statuses[200]
+        print(f"{_RATE_BESIDE_BATCHES} requests/s beside {count} full batches: {figures}")
         print(f"peak memory: {_megabytes(pid, 'VmHWM')} MB")
 
 
