@@ -11,8 +11,8 @@ import time
 
 import click
 
-from plangrec_bots.stackoverflow.api import PAGE_SIZE, Api, open_session
-from plangrec_bots.stackoverflow.pacing import Clock, Pacer
+from plangrec_bots.stackoverflow.online.api import PAGE_SIZE, Api, open_session
+from plangrec_bots.stackoverflow.online.pacing import Clock, Pacer
 from plangrec_bots.stackoverflow.posts import STACK_OVERFLOW, Post
 from plangrec_bots.stackoverflow.review import review
 from plangrec_core import Detector

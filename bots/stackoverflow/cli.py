@@ -7,41 +7,28 @@ import logging
 import re
 import sys
 from collections.abc import Callable, Iterable
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, BinaryIO
 
 import click
 
-from plangrec_core import Detector, PLangRecError
-from plangrec_core.fences.tagging import split_keeping_ends
+from plangrec_core import Detector
+from plangrec_core.fences.commonmark import split_keeping_ends
+from plangrec_core.frontends.commands import EXIT_FINDINGS, Program, model_option
+from plangrec_core.frontends.extras import require_extra
 from plangrec_core.text.display import printable
 
 from .drafts import read_draft
-from .errors import BotError
-from .pacing import MIN_INTERVAL
+from .languages.tags import split_tags
+from .online.pacing import MIN_INTERVAL
 from .posts import STACK_OVERFLOW, Post, parse_link, site_name
 from .review import review
-from .tags import split_tags
 from .wording import diff, summary
 
 PROGRAM = "plangrec-stackoverflow"
 API_URL = "https://api.stackexchange.com/2.3"
-EXIT_FINDINGS = 1
-EXIT_ERROR = 2
 
 _ADDRESS = re.compile(r"https?://(?:[\w.-]+|\[[\da-f:]+\])(?::\d{1,5})?(?:/\S*)?", re.ASCII)
-
-
-class _Commands(click.Group):
-    def invoke(self, ctx: click.Context) -> Any:
-        try:
-            return super().invoke(ctx)
-        except BrokenPipeError:
-            raise
-        except (PLangRecError, OSError) as error:
-            click.echo(f"{PROGRAM}: {printable(str(error))}", err=True)
-            ctx.exit(EXIT_ERROR)
 
 
 def _address(ctx: click.Context, parameter: click.Parameter, value: str | None) -> str | None:
@@ -73,19 +60,14 @@ def _shared_options(command: Callable[..., None]) -> Callable[..., None]:
             callback=_address,
             help="Another address for the API.",
         ),
-        click.option(
-            "--model",
-            type=click.Path(path_type=Path),
-            metavar="DIR",
-            help="A model bundle to use instead of the shipped one.",
-        ),
+        model_option,
     ]
     for option in reversed(options):
         command = option(command)
     return command
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(PROGRAM, cls=Program, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="plangrec", prog_name=PROGRAM)
 def main() -> None:
     """Suggest language tags and fence languages for Stack Exchange posts. It only reads."""
@@ -122,10 +104,10 @@ def check(
         post = Post(read_draft(file), split_tags(tags), site=site)
     elif link and not (file or tags):
         target = parse_link(link, site)
-        _require_extra()
-        from . import online
+        require_extra("stackoverflow", "aiohttp")
+        from .online import commands
 
-        post = asyncio.run(online.fetch(target, api_url, key))
+        post = asyncio.run(commands.fetch(target, api_url, key))
     else:
         raise click.UsageError("Give a post's link or id, or else --file with --tags.")
 
@@ -185,17 +167,12 @@ def watch(
         raise click.UsageError("Give at least one tag.")
     if options["jsonl"] and options["webhook"]:
         raise click.UsageError("Use --jsonl or a webhook (option or variable), not both.")
-    _require_extra()
-    from . import online
+    require_extra("stackoverflow", "aiohttp")
+    from .online import commands
 
     logging.basicConfig(format=f"{PROGRAM}: %(message)s")
     logging.getLogger(__package__).setLevel(logging.INFO)
-    asyncio.run(online.watch(Detector("cpu", model), tags=tags, **options))
-
-
-def _require_extra() -> None:
-    if not find_spec("aiohttp"):
-        raise BotError('this needs the stackoverflow extra: pip install ".[stackoverflow]"')
+    asyncio.run(commands.watch(Detector("cpu", model), tags=tags, **options))
 
 
 def _print_post(lines: Iterable[str]) -> None:

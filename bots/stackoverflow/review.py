@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 from plangrec_core import Detector
 from plangrec_core.languages import TEXT, describe, family_of
 
-from .blocks import parse, with_labels
-from .evidence import Evidence, weigh
+from .languages.evidence import Evidence, weigh
+from .languages.retagging import Retagging, retag
+from .languages.tags import MAX_TAGS, TagLanguages, fence_label, read_tags
+from .markdown.blocks import parse, with_labels
 from .posts import Post
-from .retagging import Retagging, retag
-from .tags import MAX_TAGS, TagLanguages, fence_label, read_tags
 
 NO_HIGHLIGHTING = "none"
 

@@ -5,12 +5,13 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from plangrec_core.fences.tagging import split_keeping_ends
+from plangrec_core.fences.commonmark import split_keeping_ends
 from plangrec_core.text.display import printable
 
 from .review import Review
 
 _OTHER_SITE = "these follow Stack Overflow's tags and highlighting; this site's may differ"
+_THREAD_LIMIT = 100
 _TITLE_LIMIT = 256
 _DESCRIPTION_LIMIT = 4096
 _DISCORD_MARKUP = re.compile(r"[\\*_~`|\[\]<>]")
@@ -40,6 +41,11 @@ def discord_message(review: Review) -> dict[str, Any]:
     return {"embeds": [embed], "allowed_mentions": {"parse": []}}
 
 
+def thread_name(review: Review) -> str:
+    """Return the name of a question's own thread in a forum, where markup means nothing."""
+    return _shortened(printable(review.post.title) or f"Question {review.post.id}", _THREAD_LIMIT)
+
+
 def duration(seconds: float) -> str:
     """Return a wait in round figures."""
     if seconds < 120:
@@ -55,5 +61,8 @@ def _advice(review: Review) -> list[str]:
 
 
 def _plain(text: str, limit: int) -> str:
-    escaped = _DISCORD_MARKUP.sub(r"\\\g<0>", text).replace("@", "@\u200b")
-    return escaped if len(escaped) <= limit else escaped[: limit - 1].rstrip("\\") + "…"
+    return _shortened(_DISCORD_MARKUP.sub(r"\\\g<0>", text).replace("@", "@\u200b"), limit)
+
+
+def _shortened(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[: limit - 1].rstrip("\\") + "…"

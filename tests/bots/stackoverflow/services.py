@@ -4,6 +4,7 @@ import asyncio
 import gzip
 import html
 import json
+import re
 import time
 from collections import deque
 from contextlib import asynccontextmanager
@@ -48,6 +49,7 @@ class Services:
         self.violations = []
         self.messages = []
         self.webhook_script = deque()
+        self.forum = False
         self._renewal = now() + _DAY
         self._backoff_until = 0
 
@@ -137,7 +139,16 @@ class Services:
         step = self.webhook_script.popleft() if self.webhook_script else None
         if step and (response := await step(request)) is not None:
             return response
-        message = await request.json()
+        if not re.match(r"DiscordBot \(https://\S+, [\w.]+\)", request.headers["User-Agent"]):
+            return web.Response(status=403)
+        message = await request.json() | dict(request.query)
+        threads = {"thread_name", "thread_id"} & message.keys()
+        if self.forum and len(threads) != 1:
+            return web.json_response({"code": 220002 if threads else 220001}, status=400)
+        if "thread_name" in message and not self.forum:
+            return web.json_response({"code": 220003}, status=400)
+        if not 0 < len(message.get("thread_name", "none")) <= 100:
+            return web.json_response({"code": 50035}, status=400)
         [embed] = message["embeds"]
         if len(embed["title"]) > 256 or len(embed["description"]) > 4096:
             return web.json_response({"code": 50035}, status=400)

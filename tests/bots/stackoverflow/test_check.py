@@ -43,8 +43,9 @@ async def test_a_clean_draft(run):
         (DRAFT.encode("cp1252"), "save it as UTF-8"),
         (b"x" * (MAX_DRAFT_BYTES + 1), "limit of 200 kB"),
         (b"\n", "empty"),
+        (b"> # a\nb\n" * 1000, "too many quotes run on"),
     ],
-    ids=["binary", "legacy", "huge", "empty"],
+    ids=["binary", "legacy", "huge", "empty", "quadratic"],
 )
 async def test_unreadable_drafts(run, data, cause):
     result = await run("check", "--file", "-", input=data)

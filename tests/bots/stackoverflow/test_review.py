@@ -2,9 +2,9 @@ import html
 
 import pytest
 
+from plangrec_bots.stackoverflow.languages.tags import read_tags
 from plangrec_bots.stackoverflow.posts import Post
 from plangrec_bots.stackoverflow.review import review
-from plangrec_bots.stackoverflow.tags import read_tags
 from tests.bots.stackoverflow import samples as code
 from tests.bots.stackoverflow.samples import fenced, indented, post
 

@@ -5,12 +5,12 @@ from itertools import pairwise
 import pytest
 from aiohttp import web
 
-from plangrec_bots.stackoverflow.api import Api, open_session
 from plangrec_bots.stackoverflow.errors import BotError, UnavailableError
-from plangrec_bots.stackoverflow.pacing import Pacer
-from plangrec_bots.stackoverflow.sinks import Webhook
-from plangrec_bots.stackoverflow.state import open_state
-from plangrec_bots.stackoverflow.watching import Watcher
+from plangrec_bots.stackoverflow.online.api import Api, open_session
+from plangrec_bots.stackoverflow.online.pacing import Pacer
+from plangrec_bots.stackoverflow.online.state import open_state
+from plangrec_bots.stackoverflow.online.watching import Watcher
+from plangrec_bots.stackoverflow.online.webhook import Webhook
 from tests.bots.stackoverflow import samples as code
 from tests.bots.stackoverflow.samples import fenced, post
 from tests.bots.stackoverflow.services import (

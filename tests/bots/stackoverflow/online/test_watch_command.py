@@ -1,15 +1,19 @@
 import asyncio
+import io
 import json
+import os
 import sqlite3
 import sys
 from contextlib import closing
 
 import pytest
+from aiohttp import web
 
-from plangrec_bots.stackoverflow.state import FORMAT_VERSION, open_state
+from plangrec_bots.stackoverflow.online.sinks import JsonLinesFile
+from plangrec_bots.stackoverflow.online.state import open_state
 from tests.bots.stackoverflow import samples as code
 from tests.bots.stackoverflow.samples import fenced, post
-from tests.bots.stackoverflow.services import KEY, WEBHOOK_TOKEN, Stall, cut_short
+from tests.bots.stackoverflow.services import KEY, WEBHOOK_TOKEN, Stall, cut_short, reply
 
 FAULTY = post(fenced(code.JAVASCRIPT))
 
@@ -108,6 +112,64 @@ async def test_a_line_cut_short_is_written_again(watch, services, tmp_path):
     assert ids(file.read_text().partition("\n")[2]) == [0]
 
 
+def test_only_the_end_of_a_file_is_read_back_even_if_it_has_none(tmp_path, monkeypatch):
+    class Endless(io.FileIO):
+        served = 0
+
+        def seek(self, *where):
+            return 0
+
+        def readinto(self, buffer):
+            Endless.served += len(buffer)
+            assert Endless.served < 20_000_000
+            return len(buffer)
+
+    file = tmp_path / "findings.jsonl"
+    monkeypatch.setattr(type(file), "open", lambda *how: io.BufferedRandom(Endless(*how)))
+    JsonLinesFile(file)
+    assert Endless.served
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
+async def test_a_pipe_is_written_and_never_read(watch, services, tmp_path):
+    add_questions(services, 2)
+    os.mkfifo(tmp_path / "pipe")
+    with io.FileIO(os.open(tmp_path / "pipe", os.O_RDONLY | os.O_NONBLOCK)) as reader:
+        assert (await watch("--jsonl", tmp_path / "pipe")).exit_code == 0
+        assert ids(reader.read()) == [0, 1]
+
+
+async def test_a_forum_gets_a_thread_for_each_question(watch, services):
+    services.forum = True
+    services.add_question(1, FAULTY, ["java"], title="a_b", age=90)
+    services.add_question(2, FAULTY, ["java"], title="x" * 150)
+    await watch("--webhook", services.webhook_url)
+    assert [message["thread_name"] for message in services.messages] == ["a_b", "x" * 99 + "…"]
+
+
+async def test_the_webhooks_address_may_name_one_thread(watch, services):
+    services.forum = True
+    add_questions(services, 2)
+    await watch("--webhook", f"{services.webhook_url}?thread_id=5")
+    assert [message["thread_id"] for message in services.messages] == ["5", "5"]
+
+
+@pytest.mark.parametrize(("code", "cause"), [(10003, "thread_id"), (40067, "requires a tag")])
+async def test_a_forum_that_takes_no_message_loses_none(watch, services, code, cause):
+    add_questions(services, 1)
+    services.webhook_script.append(reply(web.json_response({"code": code}, status=400)))
+    assert cause in (await watch("--webhook", services.webhook_url)).stderr
+    await watch("--webhook", services.webhook_url)
+    assert services.delivered() == [0]
+
+
+async def test_a_post_that_cannot_be_parsed_does_not_end_the_watch(watch, services, caplog):
+    services.add_question(1, ">" * 500, ["java"], age=90)
+    services.add_question(2, FAULTY, ["java"])
+    assert ids((await watch("--jsonl", "-")).stdout) == [2]
+    assert "question 1 was passed over: line 1: nested" in caplog.text
+
+
 async def test_an_outage_fails_a_single_poll(watch, services):
     services.script.append(cut_short)
     result = await watch()
@@ -129,7 +191,7 @@ async def test_two_watchers_cannot_share_a_state_file(watch, state):
 @pytest.mark.parametrize(
     ("statement", "message"),
     [
-        (f"PRAGMA user_version = {FORMAT_VERSION + 1}", "newer PLangRec"),
+        ("PRAGMA user_version = 1000", "newer release"),
         ("PRAGMA application_id = 0", "another program's database"),
     ],
 )

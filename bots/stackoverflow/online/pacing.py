@@ -4,8 +4,8 @@ import asyncio
 import time
 from collections.abc import Callable
 
-from .errors import UnavailableError
-from .wording import duration
+from ..errors import UnavailableError
+from ..wording import duration
 
 MIN_INTERVAL = 60
 """Seconds between polls: the API asks that a request be repeated at most once a minute."""

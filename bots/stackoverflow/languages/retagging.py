@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from plangrec_core.languages import TEXT, describe, family_of
 
+from ..posts import Post
 from .evidence import Evidence
-from .posts import Post
 from .tags import COMPANIONS, TagLanguages
 
 MIN_LINES = 2

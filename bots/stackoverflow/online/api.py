@@ -9,10 +9,10 @@ from typing import Any
 
 import aiohttp
 
-from .errors import BotError, UnavailableError, network_cause
+from ..errors import BotError, UnavailableError, network_cause
+from ..posts import Link, Post
+from ..wording import duration
 from .pacing import MIN_INTERVAL, Pacer
-from .posts import Link, Post
-from .wording import duration
 
 PAGE_SIZE = 100
 

@@ -5,17 +5,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NoReturn
 
-from plangrec_core import Detector
+from plangrec_core import Detector, InputError
 from plangrec_core.text.display import printable
 
+from ..errors import UnavailableError
+from ..posts import Post
+from ..review import review
+from ..wording import duration
 from .api import Api
-from .errors import UnavailableError
 from .pacing import MIN_INTERVAL, Clock, poll_interval
-from .posts import Post
-from .review import review
 from .sinks import Sink
 from .state import State
-from .wording import duration
 
 _log = logging.getLogger(__name__)
 
@@ -69,7 +69,12 @@ class Watcher:
     async def _deliver(self, page: list[Post]) -> int:
         fresh = [post for post in page if not self.state.has_seen(post)]
         for post in fresh:
-            if (result := review(post, self.detector)).findings:
+            try:
+                result = review(post, self.detector)
+            except InputError as error:
+                _log.warning("question %s was passed over: %s", post.id, error)
+                continue
+            if result.findings:
                 await self.sink.deliver(result)
                 self.state.mark_seen([post])
         self.state.mark_seen(fresh)

@@ -1,6 +1,6 @@
 import pytest
 
-from plangrec_bots.stackoverflow.tags import read_tags
+from plangrec_bots.stackoverflow.languages.tags import read_tags
 
 
 @pytest.mark.parametrize(("tag", "language"), [("racket", "scheme"), ("rust-cargo", "rust")])

@@ -7,7 +7,7 @@ from plangrec_core import Detection, Detector, Reason
 from plangrec_core.languages import TEXT, Table, table_of
 from plangrec_core.text.lines import split_lines
 
-from .blocks import Block
+from ..markdown.blocks import Block
 from .tags import COMMANDS, DATA
 
 CERTAIN = 0.95

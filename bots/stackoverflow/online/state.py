@@ -5,22 +5,21 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from .errors import BotError
-from .posts import Post
+from plangrec_core.frontends.database import migrate
 
-FORMAT_VERSION = 1
+from ..errors import BotError
+from ..posts import Post
 
-_APPLICATION_ID = int.from_bytes(b"PLso")
-_SCHEMA = f"""
-BEGIN;
-CREATE TABLE cursors (site TEXT, tag TEXT, start INTEGER NOT NULL, PRIMARY KEY (site, tag));
-CREATE TABLE seen (site TEXT, id INTEGER, PRIMARY KEY (site, id)) WITHOUT ROWID;
-CREATE TABLE hold (until REAL NOT NULL);
-INSERT INTO hold VALUES (0);
-PRAGMA application_id = {_APPLICATION_ID};
-PRAGMA user_version = {FORMAT_VERSION};
-COMMIT;
-"""
+_SIGNATURE = b"PLso"
+_MIGRATIONS = [
+    [
+        "CREATE TABLE cursors"
+        " (site TEXT, tag TEXT, start INTEGER NOT NULL, PRIMARY KEY (site, tag))",
+        "CREATE TABLE seen (site TEXT, id INTEGER, PRIMARY KEY (site, id)) WITHOUT ROWID",
+        "CREATE TABLE hold (until REAL NOT NULL)",
+        "INSERT INTO hold VALUES (0)",
+    ],
+]
 
 
 class State:
@@ -69,14 +68,7 @@ def open_state(path: Path) -> Iterator[State]:
     try:
         with closing(sqlite3.connect(path, timeout=1)) as database:
             database.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT;")
-            [(application,)] = database.execute("PRAGMA application_id")
-            [(version,)] = database.execute("PRAGMA user_version")
-            if not database.execute("SELECT 1 FROM sqlite_master").fetchall():
-                database.executescript(_SCHEMA)
-            elif application != _APPLICATION_ID:
-                raise BotError(f"{path} is another program's database")
-            elif version > FORMAT_VERSION:
-                raise BotError(f"{path} was written by a newer PLangRec (format {version})")
+            migrate(database, path, _SIGNATURE, _MIGRATIONS)
             yield State(database)
     except sqlite3.Error as error:
         if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:

@@ -11,7 +11,7 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 
-from plangrec_core.fences.tagging import MAX_NESTING, is_closed, split_keeping_ends
+from plangrec_core.fences.commonmark import block_parser, is_closed, split_keeping_ends
 
 Kind = Literal["fenced", "indented", "pre"]
 
@@ -178,6 +178,6 @@ def _note_indent(state: StateBlock, line: int, end: int, silent: bool) -> bool:
 
 @cache
 def _parser() -> MarkdownIt:
-    parser = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING})
+    parser = block_parser()
     parser.block.ruler.before("code", "note_indent", _note_indent)
-    return parser.disable(["inline", "text_join"])
+    return parser

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from plangrec_bots.stackoverflow.blocks import parse, with_labels
+from plangrec_bots.stackoverflow.markdown.blocks import parse, with_labels
 
 COMMENT = "<!-- language: lang-js -->"
 

@@ -1,8 +1,8 @@
 import shutil
 from pathlib import Path
 
+from plangrec_bots.stackoverflow.online.state import open_state
 from plangrec_bots.stackoverflow.posts import Post
-from plangrec_bots.stackoverflow.state import open_state
 
 RUSSIAN = "ru.stackoverflow"
 

@@ -1,0 +1,1 @@
+"""Which tags and block labels a post's languages call for."""

@@ -1,0 +1,1 @@
+"""Reading a post as the site will show it, and editing it."""

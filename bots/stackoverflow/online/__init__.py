@@ -1,0 +1,1 @@
+"""Fetching and following posts, and delivering what was found."""
