@@ -32,11 +32,13 @@ export async function judge(text, top, signal) {
     const { results } = await call("v1/detect", signal, { texts, top });
     some.forEach((block, index) => (block.result = results[index]));
   }
-  return { whole, blocks, lastRead };
+  // Lines that only might be code are no reason to cut up what is not code as a whole.
+  const isPlain = whole.reason === "not_code" && !blocks.some(({ result }) => result.language);
+  return { whole, blocks: isPlain ? [] : blocks, lastRead };
 }
 
 function isMixed({ segments = [], lines }) {
-  // In a document such as a LaTeX paper, the lines of prose have the document's language.
+  // In a document such as a Markdown page, the lines of prose have the document's language.
   return (
     segments.some(({ kind }) => kind === "code") &&
     lines.some(({ reason }) => reason === "not_code")

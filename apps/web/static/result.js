@@ -20,7 +20,7 @@ const table = new CandidateTable(byId("candidates"), byId("more"), byId("filter"
 export function showResult(judged, languages, gutter) {
   const describe = (id) => languages.get(id) ?? { name: id, aliases: [] };
   const { whole, blocks = [], lastRead } = judged ?? {};
-  const main = longestCode(blocks);
+  const main = longestNamedCode(blocks);
   const result = main?.result ?? whole;
   const palette = new Palette(result?.language, describe);
   const [heading, explanation] = result?.language
@@ -32,10 +32,11 @@ export function showResult(judged, languages, gutter) {
     : "";
   showVerdict(heading, [scope, explanation, cut], result?.language && percent(result.confidence));
 
-  const segments = main ? whole.segments : [];
+  const segments = blocks.length ? whole.segments : [];
   gutter.mark(markLines(whole?.lines ?? [], segments, palette));
   const chips = palette.marks.map(({ name, colour }) => paint(element("li", "", name), colour));
-  if (!main && palette.marks.some((mark) => mark.embedded)) byId("legend").append(...chips);
+  if (!segments.length && palette.marks.some((mark) => mark.embedded))
+    byId("legend").append(...chips);
   byId("segments").append(...listSegments(segments, palette));
   const ranked = result && result.reason !== "too_short" ? result.candidates : [];
   table.show(
@@ -75,11 +76,9 @@ function showVerdict(heading, sentences, confidence, failure = "") {
   byId("result").classList.remove("stale");
 }
 
-/** Prefer code that has an answer. */
-function longestCode(blocks) {
-  const code = blocks.filter(({ kind }) => kind === "code");
-  const named = code.filter(({ result }) => result.language);
-  return (named.length ? named : code).sort((a, b) => b.end - b.start - (a.end - a.start))[0];
+function longestNamedCode(blocks) {
+  const named = blocks.filter(({ kind, result }) => kind === "code" && result.language);
+  return named.sort((a, b) => b.end - b.start - (a.end - a.start))[0];
 }
 
 function whyNone(result) {

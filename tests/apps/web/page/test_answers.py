@@ -153,6 +153,21 @@ def test_mixed_text_shows_its_segments_and_only_its_code_is_fenced(page):
     assert copied(page) == f"{QUESTION}\n\n```go\n{EXAMPLES['go']}```\n\n{THANKS}"
 
 
+def test_output_with_lines_that_might_be_code_is_still_not_code(page):
+    whole = unsure("text", "output") | {"reason": "not_code", "fence_tag": "text"}
+    whole["lines"] = [{"line": 1, "language": None, "reason": "not_code"}]
+    whole["segments"].append({"start": 2, "end": 2, "kind": "code", "language": None})
+
+    def answer(route):
+        texts = route.request.post_data_json.get("texts")
+        route.fulfill(json={"results": [unsure("lua", "code")] * len(texts)} if texts else whole)
+
+    page.route(DETECT, answer)
+    page.fill("textarea", "Error in line 4:\n  lives = 0")
+    expect_answer(page, "Not code")
+    assert copied(page) == "```text\nError in line 4:\n  lives = 0\n```\n"
+
+
 def test_fences_that_a_text_has_are_tagged_and_not_nested(page):
     sql = f"{THANKS}\n\n```mysql\n{EXAMPLES['sql']}```\n"
     page.fill("textarea", f"{QUESTION}\n\n```\n{EXAMPLES['go']}```\n\n{sql}")
