@@ -45,8 +45,7 @@ def _parts(outcome: Outcome, repository_url: str) -> Iterator[str]:
     if report.findings:
         yield from ("", "### Mismatches", "")
     for finding in report.findings:
-        first_line = next((line for line, _ in finding.lines), 1)
-        yield f"- {link(finding.path, first_line)}: {finding.message}"
+        yield f"- {link(finding.path, finding.lines[0].line)}: {finding.message}"
         yield from (f"  - Line {line}: {code_span(text)}" for line, text in finding.lines)
     yield from _blocks(outcome.pages, link)
     yield from _patch(outcome.pages)

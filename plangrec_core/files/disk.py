@@ -33,14 +33,14 @@ def disk_entries(
             raise InputError(f"{path}: No such file or directory")
         if not (path.is_dir() or path.is_file() or path.is_symlink()):
             raise InputError(f"{path}: neither a file nor a folder")
-    selector = cache(partial(Selector, _read_rule_file, min_confidence=min_confidence))
+    selector = cache(partial(Selector, read_rule_file, min_confidence=min_confidence))
     here = _as_folder(Path.cwd())
     seen: set[str] = set()
     for path in paths:
         is_folder = path.is_dir() and not (path.is_symlink() and len(paths) > 1)
         real = path.resolve() if is_folder else path.parent.resolve() / path.name
         home = real if is_folder else real.parent
-        checkout = next((up for up in (home, *home.parents) if (up / ".git").exists()), None)
+        checkout = checkout_of(home)
         root, top = _as_folder(checkout or Path(real.anchor)), _as_folder(home)
         shown = _as_folder(path if is_folder else path.parent).removeprefix("./")
         if naming == "repository" and checkout:
@@ -59,6 +59,11 @@ def disk_entries(
                 seen.add(file)
             rules = Rules(skip) if skip else selector(root).rules(file, len(start))
             yield Entry(shown + file[len(top) :] or "./", partial(_read, file), rules)
+
+
+def checkout_of(folder: Path) -> Path | None:
+    """Return the top of the git checkout that an absolute folder lies in, if there is one."""
+    return next((up for up in (folder, *folder.parents) if (up / ".git").exists()), None)
 
 
 def _walk(folder: str, ignores: list[IgnoreFile]) -> Iterator[tuple[str, Skip | None]]:
@@ -96,10 +101,10 @@ def _is_submodule(folder: str) -> bool:
             return False
     except OSError:
         return False
-    checkout = next((up for up in path.parents if (up / ".git").exists()), None)
+    checkout = checkout_of(path.parent)
     if checkout is None or nested:
         return checkout is not None
-    listed = _read_rule_file(f"{checkout}/.gitmodules").decode(errors="replace").splitlines()
+    listed = read_rule_file(f"{checkout}/.gitmodules").decode(errors="replace").splitlines()
     return f"path = {path.relative_to(checkout).as_posix()}" in map(str.strip, listed)
 
 
@@ -116,7 +121,7 @@ def _inherited_ignores(root: str, top: str) -> list[IgnoreFile]:
 
 
 def _ignore_file(folder: str, name: str = ".gitignore") -> list[IgnoreFile]:
-    if not (data := _read_rule_file(folder + name)):
+    if not (data := read_rule_file(folder + name)):
         return []
     return [parse_ignores(folder, webencodings.decode(data, "utf-8")[0])]
 
@@ -130,7 +135,8 @@ def _read(path: str, limit: int) -> bytes:
         return stream.read(limit)
 
 
-def _read_rule_file(path: str) -> bytes:
+def read_rule_file(path: str) -> bytes:
+    """Return a file of settings or rules; nothing if it is missing or, as in git, a link."""
     if os.path.islink(path) or not os.path.isfile(path):
         return b""
     try:
