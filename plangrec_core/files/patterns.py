@@ -1,6 +1,7 @@
 """One pattern of a `.gitignore` or `.gitattributes` file, matched as git matches it."""
 
 import re
+import sys
 from typing import NamedTuple
 
 from dulwich.wildmatch import MalformedPattern, translate
@@ -39,7 +40,7 @@ def compile_pattern(text: str) -> Pattern | None:
 
 def subject(path: str) -> bytes:
     """Prepare a path, relative to the patterns' folder, for matching. Git compares bytes."""
-    return b"/" + path.encode(errors="surrogatepass")
+    return b"/" + path.encode(errors=sys.getfilesystemencodeerrors())
 
 
 def rule_lines(text: str) -> list[str]:

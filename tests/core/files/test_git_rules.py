@@ -149,6 +149,10 @@ def test_a_malformed_pattern_of_ours_is_refused(pattern):
         PathPatterns([pattern])
 
 
+def test_names_that_python_could_not_decode_match_by_their_bytes():
+    assert PathPatterns(["café.js"]).excludes("café.js".encode().decode("ascii", "surrogateescape"))
+
+
 def test_many_wildcards_do_not_multiply_the_work():
     patterns = PathPatterns(["*a" * 30 + "*b", "**/a/" * 30 + "**/b"])
     assert [patterns.excludes("a" * 200 + end) for end in "bc"] == [True, False]
