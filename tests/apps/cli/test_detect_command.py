@@ -185,7 +185,7 @@ def test_detect_imports_no_other_commands_libraries():
     log = subprocess.run([*command, "detect", "--text", GO], capture_output=True, text=True).stderr
     imported = {line.rpartition("|")[2].strip() for line in log.splitlines()}
     assert "onnxruntime" in imported
-    assert not imported & {"asyncio", "importlib.metadata", "markdown_it", "pathspec", "tqdm"}
+    assert not imported & {"asyncio", "importlib.metadata", "markdown_it", "dulwich", "tqdm"}
 
 
 @pytest.mark.parametrize("argument", ["info", "--help"])
