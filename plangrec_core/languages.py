@@ -77,15 +77,11 @@ class Language:
     """Extensions that unknown languages use too, each with a pattern found in their files.
     An empty pattern says that they can look like anything."""
     proof: Sequence[str] = ()
-    """Patterns for the start of a trimmed line that hardly any unrelated language has."""
-    opening: str | None = None
-    """A pattern for the start of a file, which counts as such a line does."""
-    marks: Sequence[str] = ()
-    """Patterns found in many of its trimmed lines, and perhaps in other languages' too."""
-    requires: str | None = None
-    """A pattern without which no file is said to be in this language against its name."""
+    """Patterns for the start of a trimmed line that hardly any unrelated language has.
+    They let the scan clear a file without the model, which is quicker; a row needs none."""
     signature: str | None = None
-    """A pattern with which only files in this language begin."""
+    """A pattern with which only files in this language begin. The scan reports it under any
+    unrelated name, whether the model knows the language or not."""
     decisive: Sequence[str] = ()
     """Patterns that the extended language cannot hold outside comments and strings.
     Whole files are searched, so each begins with a literal; a line feed precedes every line."""

@@ -35,6 +35,8 @@ class Rules(NamedTuple):
     hand_written: bool = False
     """Declared not generated, whatever its header says."""
     min_confidence: float = DEFAULT_MIN_CONFIDENCE
+    fetched: bool = False
+    """Skipped as a library's copy, which is still checked for a failed download."""
 
 
 class Entry(NamedTuple):

@@ -6,10 +6,13 @@ in lower case that begins with a slash.
 
 import re
 
+_LIBRARY = (
+    r"(?:jquery|bootstrap|modernizr|font-?awesome|normalize|prism)(?:[.-][^/]*)?\.(?:js|css)$"
+)
 VENDORED = re.compile(
     r"/(?:(?:node_modules|bower_components|_?vendor(?:s|ed)?|(?:third|3rd)[_-]?party|extern"
     r"|externals?|deps|pods|carthage|site-packages|\.?venv|\.tox|\.yarn)/"
-    r"|(?:jquery|bootstrap|modernizr|font-?awesome|normalize|prism)(?:[.-][^/]*)?\.(?:js|css)$"
+    rf"|{_LIBRARY}"
     r"|(?:(?:gradlew|mvnw)(?:\.\w+)?|config\.(?:guess|sub)|ltmain\.sh)$)"
 )
 GENERATED = re.compile(
@@ -17,6 +20,10 @@ GENERATED = re.compile(
     r"|(?:\.(?:bundle|designer|generated|pb|g|freezed)|_pb2|[.-]lock)\.\w+$|\.lock$"
 )
 MINIFIED = re.compile(r"[.-]min\.(?:m?js|css)$")
+FETCHED = re.compile(rf"/{_LIBRARY}|{MINIFIED.pattern}|\.bundle\.js$")
+"""Files that people download one by one."""
+INSTALLED = re.compile(r"/(?:node_modules|bower_components|site-packages|\.?venv|\.tox|\.yarn)/")
+"""Folders that a package manager fills."""
 
 
 def is_own_path(path: str) -> bool:

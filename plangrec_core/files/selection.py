@@ -1,7 +1,7 @@
 """Which files are the project's own, going by their paths, settings and attributes."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from ..errors import InputError
 from ..languages import by_linguist_name
 from .attributes import ATTRIBUTES_FILE, AttributeLine, attributes_of, parse_attributes
 from .entries import Rules, Skip
-from .origins import GENERATED, MINIFIED, VENDORED
+from .origins import FETCHED, GENERATED, INSTALLED, MINIFIED, VENDORED
 from .settings import OWN_FILE, PYPROJECT, ProjectSettings, load_settings
 
 RULE_FILES = (OWN_FILE, PYPROJECT, ATTRIBUTES_FILE)
@@ -26,6 +26,13 @@ def check_depth(path: str) -> None:
 
 def _holds(attribute: str | None, usual: re.Pattern[str], path: str) -> bool:
     return bool(usual.search(path)) if attribute is None else attribute != "false"
+
+
+def _is_fetched(path: str, attributes: Mapping[str, str | None]) -> bool:
+    silenced = any(
+        attributes.get(name) not in (None, "false") for name in ("vendored", "generated")
+    )
+    return not silenced and not INSTALLED.search(path) and bool(FETCHED.search(path))
 
 
 class _Folder(NamedTuple):
@@ -59,11 +66,11 @@ class Selector:
         if settings.excludes(path):
             return Rules(Skip.EXCLUDED)
         if _holds(attributes.get("vendored"), VENDORED, own_part):
-            return Rules(Skip.VENDORED)
+            return Rules(Skip.VENDORED, fetched=_is_fetched(own_part, attributes))
         if _holds(attributes.get("generated"), GENERATED, own_part):
-            return Rules(Skip.GENERATED)
+            return Rules(Skip.GENERATED, fetched=_is_fetched(own_part, attributes))
         if MINIFIED.search(own_part):
-            return Rules(Skip.MINIFIED)
+            return Rules(Skip.MINIFIED, fetched=_is_fetched(own_part, attributes))
         attributed = None
         if (name := attributes.get("language")) not in (None, "true", "false"):
             language = by_linguist_name(str(name))
@@ -87,4 +94,8 @@ class Selector:
         if not settings.excludes(folder):
             settings = load_settings(folder, self._read) or settings
         text = webencodings.decode(self._read(folder + ATTRIBUTES_FILE), "utf-8")[0]
-        return _Folder(settings, (*attributes, *parse_attributes(folder, text)))
+        # Git takes macros only from a checkout's top file. A root of `/` or `C:/` is no checkout.
+        is_top = folder == self._root or self._root in ("/", self._root[:1] + ":/")
+        return _Folder(
+            settings, (*attributes, *parse_attributes(folder, text, allow_macros=is_top))
+        )

@@ -1,7 +1,7 @@
 """A report as text, JSON, SARIF or GitHub annotations."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from importlib.metadata import version
 from typing import Any
 from urllib.parse import quote
@@ -12,6 +12,9 @@ from .report import Evidence, Finding, Report, counted
 RULE_ID = "extension-mismatch"
 TITLE = "Content does not match the extension"
 
+_SARIF_SCHEMA = (
+    "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+)
 _LISTED_FILES = 50
 _MESSAGE_ESCAPES = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
 _PROPERTY_ESCAPES = _MESSAGE_ESCAPES | str.maketrans({":": "%3A", ",": "%2C"})
@@ -32,16 +35,31 @@ def as_sarif(report: Report) -> str:
     rule = {
         "id": RULE_ID,
         "shortDescription": {"text": TITLE},
-        "fullDescription": {"text": "The file is written in another language than its name says."},
-        "help": {"text": "Rename the file, or put the comment `plangrec: ignore` in it."},
+        "fullDescription": {"text": "The file holds something other than its name says."},
+        "help": {
+            "text": "Rename or replace the file, or put the comment `plangrec: ignore` in it."
+        },
     }
-    errors = [{"level": "error", "message": {"text": printable(error)}} for error in report.errors]
+    return sarif_log([rule], list(map(_sarif_result, report.findings)), report.errors)
+
+
+def sarif_log(
+    rules: list[dict[str, Any]], results: list[dict[str, Any]], errors: Sequence[str]
+) -> str:
+    """Return a SARIF 2.1.0 log of one run."""
+    notes = [{"level": "error", "message": {"text": printable(error)}} for error in errors]
     run = {
-        "tool": {"driver": {"name": "PLangRec", "version": version("plangrec"), "rules": [rule]}},
-        "invocations": [{"executionSuccessful": not errors, "toolExecutionNotifications": errors}],
-        "results": [_sarif_result(finding) for finding in report.findings],
+        "tool": {"driver": {"name": "PLangRec", "version": version("plangrec"), "rules": rules}},
+        "invocations": [{"executionSuccessful": not errors, "toolExecutionNotifications": notes}],
+        "results": results,
     }
-    return json.dumps({"version": "2.1.0", "runs": [run]}, indent=2)
+    return json.dumps({"$schema": _SARIF_SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2)
+
+
+def sarif_location(path: str, region: dict[str, Any]) -> dict[str, Any]:
+    """Return a SARIF location in a file."""
+    uri = quote(path, errors="surrogateescape")
+    return {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}
 
 
 def as_annotations(report: Report, level: str = "warning") -> str:
@@ -95,14 +113,8 @@ def _quoted(evidence: Evidence) -> str:
 
 
 def _sarif_result(finding: Finding) -> dict[str, Any]:
-    uri = quote(finding.path, errors="surrogateescape")
     first, *others = (
-        {
-            "physicalLocation": {
-                "artifactLocation": {"uri": uri},
-                "region": {"startLine": line, "snippet": {"text": text}},
-            }
-        }
+        sarif_location(finding.path, {"startLine": line, "snippet": {"text": text}})
         for line, text in finding.lines
     )
     return {

@@ -1,4 +1,4 @@
-"""An entry made ready for judging, or the reason why it cannot be."""
+"""An entry made ready for judging, or what settles it before its language is looked at."""
 
 import re
 from collections.abc import Iterator
@@ -14,12 +14,18 @@ from ..languages import SUPPORTED, TEXT, Table, describe
 from ..text.line_kinds import MIN_VALID_LENGTH, LineKind, classify_lines
 from ..text.lines import with_lf_ends
 from ..text.reading import decode
-from .syntax import opening_language, relatives
+from .accidents import Sort, accident, binary_accident, claim_of, has_shebang
+from .names import expected_languages, extension_of, usual_skip
+from .report import Finding, Kind
+from .syntax import may_be_unknown_language
 
 READ_CHARACTERS = 64_000
 READ_BYTES = 2 * READ_CHARACTERS + 2
 """Two bytes a character, so that a UTF-16 file shows as much of itself as a UTF-8 one."""
-MIN_VALID_LINES = 5
+# Enough for any signature, and for the title of an error page.
+_START_BYTES = 8192
+# A small PDF file may have no byte that text lacks.
+_PDF = b"%PDF-"
 
 _LINE = re.compile(".+")
 
@@ -33,86 +39,64 @@ class PreparedFile:
     """Empty for a file without an extension."""
     text: str
     """With LF line ends."""
-    signed: str | None
-    """The language whose signature it begins with."""
     table: Table = SUPPORTED
     """The languages that the model knows."""
 
     @property
     def extension(self) -> str:
         """In lower case, with its dot."""
-        return "." + self.entry.path.rpartition(".")[2].lower()
+        return extension_of(self.entry.path)
 
-    def opening(self, count: int, language: str | None = None) -> list[str]:
-        """Return its first valid lines, read as the language of its name or as another."""
-        language = language or next(iter(self.expected), TEXT)
+    @property
+    def is_cut(self) -> bool:
+        """Whether the file may go on past the text."""
+        return _is_cut(self.text)
+
+    def opening(self, count: int, least_length: int = MIN_VALID_LENGTH) -> list[str]:
+        """Return its first lines of code, read as the language of its name."""
+        language = next(iter(self.expected), TEXT)
         preamble = _preamble(language).match(self.text)
         found = _LINE.finditer(self.text, preamble.end() if preamble else 0)
         lines, classified = tee(map(str.strip, map(itemgetter(0), found)))
         valid = (
             line
             for line, kind in zip(lines, classify_lines(classified, language), strict=True)
-            if kind is LineKind.CODE and len(line) >= MIN_VALID_LENGTH
+            if kind is LineKind.CODE and len(line) >= least_length
         )
         return list(islice(valid, count))
 
 
-def prepare(entry: Entry, table: Table = SUPPORTED) -> PreparedFile | Skip:
-    """Read an entry, unless its name is reason enough to skip it."""
+def is_opened(entry: Entry, table: Table = SUPPORTED) -> bool:
+    """Tell whether a scan reads any of an entry."""
     expected = expected_languages(entry, table)
+    return not isinstance(expected, Skip) or claim_of(entry, expected) is not None
+
+
+def prepare(entry: Entry, table: Table = SUPPORTED) -> PreparedFile | Finding | Skip:
+    """Read an entry, unless its name is reason enough to skip it, and look for accidents."""
+    expected = expected_languages(entry, table)
+    claim = claim_of(entry, expected)
+    unjudged = expected if isinstance(expected, Skip) else None
+    if unjudged and not claim:
+        return unjudged
+    is_brief = claim and claim.sort not in (Sort.SOURCE, Sort.DATA)
+    data = entry.read(_START_BYTES if is_brief else READ_BYTES)
+    if (text := _text_of(data)) is None:
+        return (claim and binary_accident(entry.path, claim, data)) or unjudged or Skip.BINARY
+    skip = skip_reason(text, entry.rules.hand_written)
+    if claim and (found := accident(entry.path, claim, text, _is_cut(text))):
+        # An error page may well say that it was generated, and is no format of anyone's.
+        if found.kind is Kind.FAILED_DOWNLOAD and skip in (None, Skip.GENERATED):
+            return found
+        if not skip and not may_be_unknown_language(entry, claim.ids, text, table):
+            return found
     if isinstance(expected, Skip):
         return expected
-    data = entry.read(READ_BYTES)
-    try:
-        text = with_lf_ends(decode(data)[:READ_CHARACTERS])
-    except InputError:
-        return Skip.BINARY
-    if skip := skip_reason(text, entry.rules.hand_written):
-        return skip
-    start = text[:500].lstrip()
-    signed = next((id_ for id_, pattern in _signatures(table) if pattern.match(start)), None)
-    file = PreparedFile(entry, expected, text, signed, table)
-    # An error page saved under a download's name is often short, or all on one line.
-    if not signed or signed in expected or not expected:
-        if is_minified(text):
-            return Skip.MINIFIED
-        if not _has_enough_code(file):
-            return Skip.TOO_LITTLE_CODE
-    return file
-
-
-def expected_languages(entry: Entry, table: Table = SUPPORTED) -> tuple[str, ...] | Skip:
-    """Return what an entry's name and rules stand for, or why it need not be read."""
-    rules, name = entry.rules, entry.path.rpartition("/")[2]
-    if rules.skip:
-        return rules.skip
-    attributed = table.by_name(rules.attributed) if rules.attributed else None
-    if rules.languages is not None:
-        rows = list(filter(None, map(table.by_name, rules.languages)))
-    elif rows := table.by_path(name):
-        # Dockerfile.go builds a Go program, and is none.
-        rows += table.by_path(name.partition(".")[0])
-    if (rules.attributed and not attributed) or len(rows) < len(rules.languages or ()):
-        return Skip.UNKNOWN_EXTENSION
-    expected = tuple([row.id for row in rows])
-    return _with_attribute(expected, attributed and attributed.id, "." in name)
-
-
-@cache
-def _signatures(table: Table) -> list[tuple[str, re.Pattern[str]]]:
-    return [(row.id, re.compile(row.signature)) for row in table.rows.values() if row.signature]
-
-
-@cache
-def _with_attribute(
-    expected: tuple[str, ...], attributed: str | None, has_extension: bool
-) -> tuple[str, ...] | Skip:
-    if any(describe(id_).prose for id_ in (*expected, attributed) if id_):
-        return Skip.PROSE
-    if not expected:
-        # Many set the attribute on every file to steer GitHub's statistics, so it accuses none.
-        return () if attributed or not has_extension else Skip.UNKNOWN_EXTENSION
-    return tuple(dict.fromkeys((*expected, attributed) if attributed else expected))
+    if not expected and not has_shebang(text) and not entry.rules.attributed:
+        skip = skip or usual_skip(entry.path)
+    return skip or (
+        Skip.MINIFIED if is_minified(text) else PreparedFile(entry, expected, text, table)
+    )
 
 
 def code_lines(text: str, language: str) -> Iterator[tuple[int, str]]:
@@ -124,14 +108,16 @@ def code_lines(text: str, language: str) -> Iterator[tuple[int, str]]:
             yield number, trimmed
 
 
-def _has_enough_code(file: PreparedFile) -> bool:
-    if len(file.opening(MIN_VALID_LINES)) == MIN_VALID_LINES:
-        return True
-    # Under a wrong name, code can pass for a comment: JSON's braces in Pascal, `dir/*` in Java.
-    other = opening_language(file.text, file.table)
-    if other is None or other in relatives(file.expected, file.table):
-        return False
-    return len(file.opening(MIN_VALID_LINES, other)) == MIN_VALID_LINES
+def _text_of(data: bytes) -> str | None:
+    try:
+        return None if data.startswith(_PDF) else with_lf_ends(decode(data))[:READ_CHARACTERS]
+    except InputError:
+        return None
+
+
+def _is_cut(text: str) -> bool:
+    # The bytes that are read may hold as few as this, if each character takes four.
+    return len(text) >= READ_BYTES // 4
 
 
 @cache

@@ -1,7 +1,9 @@
 """What a scan returns."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from enum import StrEnum
 from typing import Any, NamedTuple
 
 from ..files.entries import Skip
@@ -9,6 +11,42 @@ from ..languages import describe
 from ..text.display import percent
 
 FORMAT_VERSION = 1
+
+_SHOWN_CHARACTERS = 120
+
+
+class Kind(StrEnum):
+    """What went wrong with a file."""
+
+    LANGUAGE = "language"
+    FAILED_DOWNLOAD = "failed_download"
+    WEB_PAGE = "web_page"
+    BINARY = "binary"
+    NOTEBOOK = "notebook"
+    PYTHON_VALUE = "python_value"
+    SHEBANG = "shebang"
+    CHAT_REPLY = "chat_reply"
+
+
+_MESSAGES = {
+    Kind.LANGUAGE: "the content is {detected} ({confidence}).{rename}",
+    Kind.FAILED_DOWNLOAD: "the content is a server's error message. Download the file again.",
+    Kind.WEB_PAGE: "the content is an HTML page. Download the raw file, or rename it to .html.",
+    Kind.BINARY: "the content is binary, with the signature of {detected}.{rename}",
+    Kind.NOTEBOOK: "the content is a Jupyter notebook.{rename}",
+    Kind.PYTHON_VALUE: "the content is a value as Python prints it. Write it with json.dump.",
+    Kind.SHEBANG: "its shebang line runs it as {detected}. Correct that line or the extension.",
+    Kind.CHAT_REPLY: "the code is inside a Markdown fence, as in a chat reply. Keep only the code.",
+}
+
+
+class Step(StrEnum):
+    """What settled a file; the quickest comes first."""
+
+    SIGNATURE = "signature"
+    SYNTAX = "syntax"
+    GLANCE = "glance"
+    READING = "reading"
 
 
 class Evidence(NamedTuple):
@@ -30,16 +68,33 @@ class Finding:
     """In file order; never empty."""
     extension: str | None
     """The one to use, or None for a language that has none."""
+    kind: Kind = Kind.LANGUAGE
+
+    @classmethod
+    def of(
+        cls,
+        path: str,
+        expected: tuple[str, ...],
+        detected: str,
+        confidence: float,
+        lines: Iterable[tuple[int, str]],
+        kind: Kind = Kind.LANGUAGE,
+    ) -> "Finding":
+        """Make a finding from whole numbered lines, in any order."""
+        shown = tuple(Evidence(number, line[:_SHOWN_CHARACTERS]) for number, line in sorted(lines))
+        usual = [f".{detected}"] if kind is Kind.NOTEBOOK else describe(detected).extensions
+        extension = next(iter(usual), None)
+        return cls(path, expected, detected, round(confidence, 4), shown, extension, kind)
 
     @property
     def message(self) -> str:
         """The finding in a sentence or two, with none of the file's own text."""
-        names = " or ".join(describe(language).name for language in self.expected)
-        advice = f" Use the extension {self.extension}." if self.extension else ""
-        return (
-            f"Named as {names}, but the content is {describe(self.detected).name} "
-            f"({percent(self.confidence)}).{advice}"
+        fault = _MESSAGES[self.kind].format(
+            detected=_name(self.detected),
+            confidence=percent(self.confidence),
+            rename=f" Use the extension {self.extension}." if self.extension else "",
         )
+        return f"Named as {' or '.join(map(_name, self.expected))}, but {fault}"
 
 
 class Identified(NamedTuple):
@@ -59,6 +114,8 @@ class Report:
     identified: list[Identified] = field(default_factory=list)
     skipped: Counter[Skip] = field(default_factory=Counter)
     languages: Counter[str] = field(default_factory=Counter)
+    settled: Counter[Step] = field(default_factory=Counter)
+    """The files judged by content, by the step that settled them."""
     errors: list[str] = field(default_factory=list)
     """One message for each file that could not be read."""
 
@@ -78,7 +135,7 @@ class Report:
 
     def breakdown(self) -> list[tuple[str, int, str]]:
         """Return each language's name, number of files and share, largest first."""
-        rows = [(describe(id_).name, files) for id_, files in self.languages.most_common()]
+        rows = [(_name(id_), files) for id_, files in self.languages.most_common()]
         if rest := self.files_scanned - self.languages.total():
             rows.append(("Not identified", rest))
         return [(name, files, f"{files / self.files_scanned:.1%}") for name, files in rows]
@@ -95,8 +152,15 @@ class Report:
             "identified": [file._asdict() for file in self.identified],
             "skipped": dict(self.skipped.most_common()),
             "languages": dict(self.languages.most_common()),
+            "settled": {step: self.settled[step] for step in Step},
             "errors": self.errors,
         }
+
+
+def _name(id_: str) -> str:
+    """Name a language, or a format that has no row and goes by its extension."""
+    name = describe(id_).name
+    return name if describe(id_).extensions or name != id_ else id_.upper()
 
 
 def counted(number: int, one: str, many: str) -> str:

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 
 from ..files.entries import Entry, Skip
 from ..languages import LANGUAGES, Table, table_of
-from .prepared import expected_languages
-from .report import Identified, Report
+from .names import expected_languages
+from .prepared import is_opened
+from .report import Finding, Identified, Kind, Report, Step
 from .screening import Cleared, NeedsModel, Screened, Unreadable, screen
 
 if TYPE_CHECKING:
@@ -66,7 +67,8 @@ def _batches(entries: Iterable[Entry], table: Table, report: Report) -> Iterator
     """Group the entries that have to be read, and count the others."""
     batch = []
     for entry in entries:
-        if isinstance(reason := expected_languages(entry, table), Skip):
+        reason = expected_languages(entry, table)
+        if isinstance(reason, Skip) and not is_opened(entry, table):
             report.skipped[reason] += 1
             continue
         batch.append(entry)
@@ -84,7 +86,7 @@ def _conclude(
     report: Report,
 ) -> None:
     # It needs numpy, which workers must not pay for when they import this package.
-    from .verdicts import judge
+    from .reading.judging import judge
 
     for entries, outcomes in batches:
         files = list(zip(entries, outcomes, strict=True))
@@ -101,10 +103,21 @@ def _conclude(
                 report.errors.append(f"{entry.path}: {outcome.cause}")
             else:
                 report.files_scanned += 1
-                if not isinstance(outcome, Cleared):
+                if isinstance(outcome, Cleared):
+                    report.settled[outcome.step] += 1
+                    language = outcome.language
+                    if language and not expected_languages(entry, table):
+                        report.identified.append(Identified(entry.path, language))
+                else:
+                    report.settled[Step.SIGNATURE if outcome is screened else Step.READING] += 1
                     report.findings.append(outcome)
-                    report.languages[outcome.detected] += 1
-                elif outcome.language:
-                    report.languages[outcome.language] += 1
-                    if not expected_languages(entry, table):
-                        report.identified.append(Identified(entry.path, outcome.language))
+                    language = _counted_as(outcome)
+                if language:
+                    report.languages[language] += 1
+
+
+def _counted_as(finding: Finding) -> str | None:
+    """Return the language under which the breakdown counts a misnamed file."""
+    if finding.kind is Kind.BINARY:
+        return None
+    return "json" if finding.kind is Kind.NOTEBOOK else finding.detected

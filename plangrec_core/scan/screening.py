@@ -5,19 +5,23 @@ from typing import NamedTuple
 
 from ..files.entries import Entry, Skip
 from ..languages import SUPPORTED, Table, describe
-from .exemptions import has_shebang, is_related
-from .prepared import MIN_VALID_LINES, PreparedFile, prepare
-from .syntax import is_decisive, is_proven, relatives, supersets
+from .accidents import has_shebang
+from .names import relatives
+from .prepared import PreparedFile, prepare
+from .report import Finding, Step
+from .syntax import dialects, is_decisive, is_proven
 
 _PROOF_CHARACTERS = 8000
 _GLANCE_LINES = 24
 _GLANCE_STEP = 3
+_ENOUGH_LINES = 5
 
 
 class Cleared(NamedTuple):
-    """A file whose syntax shows its language, and that nothing can be found against."""
+    """A file that nothing can be found against."""
 
     language: str | None
+    step: Step = Step.SYNTAX
 
 
 class NeedsModel(NamedTuple):
@@ -34,10 +38,10 @@ class Unreadable(NamedTuple):
     cause: str
 
 
-Screened = Skip | Cleared | NeedsModel | Unreadable
+Screened = Skip | Cleared | Finding | NeedsModel | Unreadable
 
 
-def read(entry: Entry, table: Table) -> PreparedFile | Skip | Unreadable:
+def read(entry: Entry, table: Table) -> PreparedFile | Finding | Skip | Unreadable:
     """Prepare an entry, or say why that failed."""
     try:
         return prepare(entry, table)
@@ -51,26 +55,32 @@ def screen(entries: Iterable[Entry], table: Table = SUPPORTED) -> list[Screened]
     return [_screen(file) if isinstance(file, PreparedFile) else file for file in files]
 
 
-def _screen(file: PreparedFile) -> Cleared | NeedsModel:
+def glance_at(file: PreparedFile) -> str:
+    """Return a few of a file's first lines of code; nothing if it has none."""
+    lines = file.opening(_GLANCE_LINES)
+    if len(lines) < _ENOUGH_LINES:
+        return "\n".join(file.opening(2 * _ENOUGH_LINES, least_length=1))
+    return "\n".join(lines[:: min(_GLANCE_STEP, len(lines) // _ENOUGH_LINES)])
+
+
+def _screen(file: PreparedFile) -> Skip | Cleared | NeedsModel:
     text, expected, table = file.text, file.expected, file.table
     interpreter = getattr(table.by_shebang(text), "id", None)
     if not expected:
         if has_shebang(text):
             return Cleared(interpreter)
-        attributed = table.by_name(file.entry.rules.attributed or "")
-        return Cleared(attributed.id) if attributed else NeedsModel(expected, "")
-    declared = file.signed or interpreter
-    if (declared and not is_related(declared, expected, table)) or any(
-        is_decisive(text, id_) for id_ in supersets(expected, table)
-    ):
+        if attributed := table.by_name(file.entry.rules.attributed or ""):
+            return Cleared(attributed.id)
+        return NeedsModel(expected, "") if text.strip() else Skip.TOO_LITTLE_CODE
+    if any(is_decisive(text, id_) for id_ in dialects(expected)):
         return NeedsModel(expected, "")
     if interpreter in expected:
         return Cleared(interpreter)
     if language := _proven_language(text[:_PROOF_CHARACTERS], file):
         return Cleared(language)
-    lines = file.opening(_GLANCE_LINES)
-    step = max(1, min(_GLANCE_STEP, len(lines) // MIN_VALID_LINES))
-    return NeedsModel(expected, "\n".join(lines[::step]))
+    glance = glance_at(file)
+    # Under a wrong name, code can pass for one comment, as JSON does in Pascal.
+    return NeedsModel(expected, glance) if glance or text[:1] == "{" else Skip.TOO_LITTLE_CODE
 
 
 def _proven_language(start: str, file: PreparedFile) -> str | None:

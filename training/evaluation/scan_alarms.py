@@ -2,25 +2,21 @@
 
 import json
 from collections import Counter
-from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import partial
 from pathlib import Path
 
 import click
 from tqdm import tqdm
 
 from plangrec_core import Detector
-from plangrec_core.languages import Table, family_of, table_of
-from plangrec_core.scan import Entry, Finding, Selector, scan
-from plangrec_core.scan.exemptions import is_related
-from plangrec_core.scan.prepared import PreparedFile, prepare
+from plangrec_core.languages import family_of, table_of
+from plangrec_core.scan import Finding, scan
+from plangrec_core.scan.report import Step
 
 from ..corpus.clones import blob_reader, ensure_clone, list_files
-from ..corpus.file_labels import label_by_content, label_by_path
-from ..manifest import DEFAULT_MANIFEST, SPLITS, Repository, read_manifest, stable_hash
-
-_MIN_CODE_LINES = 10
+from ..manifest import SPLITS, Repository, read_manifest
+from ..options import FOLDER, manifest_option, remote_option
+from .renaming import known_files, renamed, repository_entries
 
 
 @dataclass
@@ -28,48 +24,11 @@ class Tally:
     """The counts over all repositories."""
 
     files_scanned: int = 0
+    settled: Counter[Step] = field(default_factory=Counter)
     alarms: list[Finding] = field(default_factory=list)
     renamed: Counter[str] = field(default_factory=Counter)
     caught: Counter[str] = field(default_factory=Counter)
     named_right: int = 0
-
-
-def repository_entries(files: dict[str, str], read: Callable[[str], bytes]) -> list[Entry]:
-    """Return a commit's files, under its own settings and attributes, in a fixed random order."""
-
-    def start(path: str, limit: int) -> bytes:
-        return read(files[path])[:limit]
-
-    selector = Selector(lambda path: read(files[path]) if path in files else b"")
-    entries = [Entry(path, partial(start, path), selector.rules(path)) for path in files]
-    return sorted(entries, key=lambda entry: stable_hash(entry.path))
-
-
-def renamed_entries(
-    entries: list[Entry], table: Table, per_language: int
-) -> Iterator[tuple[str, Entry]]:
-    """Yield files of known language, each under the usual extension of an unrelated one."""
-    usual = [row.extensions[0] for row in table.rows.values() if row.extensions and not row.prose]
-    sharing = [(ending, tuple(row.id for row in table.by_path("a" + ending))) for ending in usual]
-    taken: Counter[str | None] = Counter()
-    for entry in entries:
-        provisional = label_by_path(entry.path)
-        if provisional is None or taken[provisional] >= per_language:
-            continue
-        prepared = prepare(entry, table)
-        if (
-            not isinstance(prepared, PreparedFile)
-            or len(prepared.opening(_MIN_CODE_LINES)) < _MIN_CODE_LINES
-        ):
-            continue
-        language = label_by_content(provisional, prepared.text)
-        if language is None or language not in prepared.expected:
-            continue
-        taken[provisional] += 1
-        targets = [ending for ending, ids in sharing if not is_related(language, ids, table)]
-        extension = targets[stable_hash(entry.path) % len(targets)]
-        path = f"{entry.path}/renamed{extension}"
-        yield language, Entry(path, entry.read)
 
 
 def _measure(
@@ -78,13 +37,18 @@ def _measure(
     with blob_reader(git_dir) as read:
         entries = repository_entries(list_files(git_dir, repository.commit), read)
         report = scan(entries, detector)
-        renamed = list(renamed_entries(entries, table_of(detector.languages), per_language))
-        found = scan((entry for _, entry in renamed), detector).findings
+        table = table_of(detector.languages)
+        moved = [
+            (language, renamed(file.entry, language, table))
+            for language, file in known_files(entries, table, per_language)
+        ]
+        found = scan((entry for _, entry in moved), detector).findings
+    tally.settled += report.settled
     tally.files_scanned += report.files_scanned
     tally.alarms += [
         replace(finding, path=f"{repository.name}/{finding.path}") for finding in report.findings
     ]
-    truth = {entry.path: language for language, entry in renamed}
+    truth = {entry.path: language for language, entry in moved}
     tally.renamed.update(truth.values())
     tally.caught.update(truth[finding.path] for finding in found)
     tally.named_right += sum(
@@ -93,20 +57,9 @@ def _measure(
 
 
 @click.command("evaluate-scan")
-@click.option(
-    "--clones",
-    type=click.Path(file_okay=False, path_type=Path),
-    required=True,
-    help="Holds owner+name clones.",
-)
-@click.option("--remote", default="https://github.com", help="Where missing clones come from.")
-@click.option(
-    "--manifest",
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    default=DEFAULT_MANIFEST,
-    show_default="the shipped model's",
-    help="Repositories and their commits.",
-)
+@click.option("--clones", type=FOLDER, required=True, help="Holds owner+name clones.")
+@remote_option
+@manifest_option
 @click.option(
     "--split",
     type=click.Choice(SPLITS),
@@ -115,6 +68,7 @@ def _measure(
 )
 @click.option(
     "--renamed",
+    "per_language",
     type=click.IntRange(0),
     default=25,
     show_default=True,
@@ -122,7 +76,7 @@ def _measure(
 )
 @click.option("--model", type=click.Path(path_type=Path), help="A bundle; else the shipped one.")
 def evaluate_scan(
-    clones: Path, remote: str, manifest: Path, split: str, renamed: int, model: Path | None
+    clones: Path, remote: str, manifest: Path, split: str, per_language: int, model: Path | None
 ) -> None:
     """Scan held-out repositories as they are, then with files renamed.
 
@@ -131,12 +85,17 @@ def evaluate_scan(
     detector, tally = Detector(model=model), Tally()
     repositories = [row for row in read_manifest(manifest) if row.split == split]
     for repository in tqdm(repositories, unit="repository", disable=None):
-        _measure(repository, ensure_clone(repository, clones, remote), detector, renamed, tally)
+        _measure(
+            repository, ensure_clone(repository, clones, remote), detector, per_language, tally
+        )
     for alarm in tally.alarms:
         click.echo(f"{alarm.path}: {alarm.message} {[line.text for line in alarm.lines]}")
     figures = {
         "repositories": len(repositories),
         "files_scanned": tally.files_scanned,
+        "settled": {
+            step: round(tally.settled[step] / max(tally.files_scanned, 1), 4) for step in Step
+        },
         "alarms": len(tally.alarms),
         "renamed": tally.renamed.total(),
         "caught": tally.caught.total(),

@@ -1,5 +1,7 @@
 from pathlib import Path
 
+from plangrec_core.scan import Entry, Selector, scan
+
 PYTHON = """\
 import json
 from pathlib import Path
@@ -161,3 +163,9 @@ def write_files(folder, files):
         path = Path(folder, name)
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
+
+
+def scan_one(detector, name, content, rules=None):
+    data = content if isinstance(content, bytes) else content.encode()
+    rules = rules or Selector(lambda _: b"").rules(name)
+    return scan([Entry(name, lambda limit: data[:limit], rules)], detector)

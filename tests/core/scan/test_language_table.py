@@ -2,10 +2,10 @@ import re
 
 import pytest
 
-from plangrec_core.languages import table_of, whole_table
+from plangrec_core.languages import SUPPORTED, table_of, whole_table
 from plangrec_core.scan import Entry, Selector, Skip
-from plangrec_core.scan.exemptions import may_be_unknown_language
-from plangrec_core.scan.prepared import expected_languages, prepare
+from plangrec_core.scan.names import expected_languages
+from plangrec_core.scan.syntax import may_be_unknown_language
 
 ROWS = whole_table().rows
 
@@ -17,10 +17,7 @@ def test_scan_fields_are_well_formed(row):
     assert not row.decisive or row.extends
     for pattern in (
         *row.proof,
-        *row.marks,
         *row.decisive,
-        row.opening,
-        row.requires,
         row.signature,
         row.not_decisive,
     ):
@@ -44,6 +41,6 @@ def test_an_attribute_counts_if_the_model_knows_its_language(name, expected):
 
 
 def test_a_file_may_be_in_a_language_that_this_model_lacks():
-    entry = Entry("a.m", lambda _: b"#import <UIKit/UIKit.h>\n" + b"[view layoutIfNeeded];\n" * 9)
-    assert may_be_unknown_language(prepare(entry, table_of(["c", "matlab"])))
-    assert not may_be_unknown_language(prepare(entry))
+    entry, text = Entry("a.m", bytes), "#import <UIKit/UIKit.h>\n" + "[view layoutIfNeeded];\n" * 9
+    assert may_be_unknown_language(entry, ("matlab",), text, table_of(["c", "matlab"]))
+    assert not may_be_unknown_language(entry, ("matlab", "objective-c"), text, SUPPORTED)

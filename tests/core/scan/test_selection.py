@@ -74,7 +74,6 @@ def test_links_submodules_and_others_code_are_counted(run, scan_json):
         "vendored": 1,
         "minified": 1,
         "generated": 1,
-        "too_little_code": 1,
     }
     assert scan_json("repo/file.js")["skipped"] == {"symlink": 1}
     assert "neither a file nor a folder" in run("scan", "repo/pipe.js").stderr

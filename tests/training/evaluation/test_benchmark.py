@@ -37,6 +37,7 @@ def test_every_row_runs_beside_the_peers(run):
     cores = os.sched_getaffinity(0)
     output = run()
     assert re.findall(r"x as fast as (\w+)", output) == ["Magika", "Guesslang", "Magika"]
+    assert "settled by: signature 0.0%, syntax " in output
     for words in ("3 judged by content", "  6 files:", "  60 files:", "GFLOP/s", "x as long"):
         assert words in output
     assert "target" not in output

@@ -4,6 +4,7 @@ import json
 import shutil
 import sys
 import sysconfig
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -57,11 +58,11 @@ class Bench:
         model = [f"--model={self.model}"] if self.model else []
         return [str(Path(_SCRIPTS, "plangrec")), *arguments, f"--device={device}", *model]
 
-    def scan(self, folder: Path, device: Device = "cpu") -> tuple[Timing, int]:
-        """Time a whole scan, and count the files that it judged by content."""
+    def scan(self, folder: Path, device: Device = "cpu") -> tuple[Timing, Counter[str]]:
+        """Time a whole scan, and count the files that each of its steps settled."""
         command = self.command(device, "scan", str(folder), "--format=json")
         timing, output = time_process(command, _CLEAN_OR_FINDINGS)
-        return timing, json.loads(output)["files_scanned"]
+        return timing, Counter(json.loads(output)["settled"])
 
     def time_many(self, detector: Detector, texts: list[str]) -> Timing:
         """Time `detect_many` and the reading of its results, so that no work can be put off."""
@@ -82,8 +83,11 @@ def scan(bench: Bench, device: Device = "cpu") -> Iterator[str]:
     with on_cores(2) as cores:
         yield f"scan of {files:,} files, whole process, {cores}, {device}"
         runs = [bench.scan(folder, device) for _ in range(bench.repeats)]
-        own, judged = median(timing for timing, _ in runs), runs[0][1]
+        own, settled = median(timing for timing, _ in runs), runs[0][1]
+        judged = settled.total()
         yield f"  PLangRec: {_rate(judged, 'files', own)}; {judged:,} judged by content"
+        shares = (f"{step} {count / max(judged, 1):.1%}" for step, count in settled.items())
+        yield f"  settled by: {', '.join(shares)}"
         if not bench.with_peers or device != "cpu":
             return
         if magika := shutil.which("magika", path=_SCRIPTS):
@@ -170,9 +174,9 @@ def tree(bench: Bench) -> Iterator[str]:
         for copies in _TREE_COPIES:
             folder = bench.scratch / f"{copies}-copies"
             trees.link_copies(bench.tree[0], copies, folder)
-            timing, judged = bench.scan(folder)
+            timing, settled = bench.scan(folder)
             timings.append(timing)
-            yield f"  {copies * bench.tree[1]:,} files: {_rate(judged, 'files', timing)}"
+            yield f"  {copies * bench.tree[1]:,} files: {_rate(settled.total(), 'files', timing)}"
     small, large = timings
     yield (
         f"  {large.clock / small.clock:.1f} x the time ({large.cpu / small.cpu:.1f} x by CPU time),"

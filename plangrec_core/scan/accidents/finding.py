@@ -1,0 +1,98 @@
+"""Which accidents can befall which names."""
+
+from itertools import islice
+
+import filetype
+
+from ...languages import TEXT, describe
+from ..names import accepted_languages, allows, extension_of, is_related
+from ..report import Evidence, Finding, Kind
+from . import parsers
+from .claims import NOTEBOOK, Claim, Sort
+from .downloads import error_format, is_bare_status, is_page
+from .sources import contrary_shebang, reply_fence, signed_language
+
+# Video streams, property lists, Word templates and the like have these extensions too.
+_ALSO_BINARY = frozenset(".ts .mts .plist .dot .ps .log".split())
+_DATA_FORMATS = frozenset({"json", "yaml", "toml", "xml", "csv", NOTEBOOK})
+_SIGNATURE_BYTES = 8
+_SHOWN_LINES = 3
+
+_Found = tuple[Kind, str]
+
+
+def binary_accident(path: str, claim: Claim, data: bytes) -> Finding | None:
+    """Accuse a file that is not text, under a text format's name, if its signature is known."""
+    extension = extension_of(path)
+    if claim.sort is Sort.BINARY or extension in _ALSO_BINARY:
+        return None
+    if any(describe(id_).shared_extensions.get(extension) == "" for id_ in claim.ids):
+        return None
+    if not (found := filetype.guess_extension(data)):
+        return None
+    start = Evidence(1, data[:_SIGNATURE_BYTES].hex(" "))
+    return Finding(path, claim.ids, found, 1.0, (start,), f".{found}", Kind.BINARY)
+
+
+def accident(path: str, claim: Claim, text: str, cut: bool) -> Finding | None:
+    """Accuse a text with LF line ends, of which the end is missing if it is `cut`."""
+    extension, trimmed = extension_of(path), text.strip()
+    if claim.sort is Sort.PROSE:
+        return None
+    first = 1
+    found = _failed_download(claim, extension, trimmed)
+    if not found and claim.sort in (Sort.SOURCE, Sort.DATA):
+        found = _other_format(claim.ids, extension, trimmed, cut)
+    if not found and claim.sort is Sort.SOURCE:
+        if language := contrary_shebang(text, claim.ids, extension):
+            found = Kind.SHEBANG, language
+        elif fence := reply_fence(text, claim.ids[0]):
+            found, first = (Kind.CHAT_REPLY, "markdown"), fence
+    if not found:
+        return None
+    kind, detected = found
+    numbered = islice(enumerate(map(str.strip, text.split("\n")), 1), first - 1, None)
+    shown = 1 if kind in (Kind.SHEBANG, Kind.CHAT_REPLY) else _SHOWN_LINES
+    lines = islice(((number, line) for number, line in numbered if line), shown)
+    return Finding.of(path, claim.ids, detected, 1.0, lines, kind)
+
+
+def _failed_download(claim: Claim, extension: str, text: str) -> _Found | None:
+    error = error_format(text)
+    # Many languages of templates may hold a whole page.
+    detected = error or ("html" if claim.sort is not Sort.FOREIGN and is_page(text) else None)
+    if detected is None:
+        return None
+    found = Kind.FAILED_DOWNLOAD if error else Kind.WEB_PAGE, detected
+    # An SVG image is XML, and yet never a page or an error.
+    if claim.sort is Sort.BINARY or extension == ".svg":
+        return found
+    if "html" in accepted_languages(claim.ids):
+        # A site's own error page may be a few bare words, though not in this form.
+        return found if is_bare_status(text) else None
+    if claim.ids == ("xml",) and detected != TEXT:
+        # XML may be XHTML, or a record of an error.
+        return found if error and not parsers.is_xml(text, cut=False) else None
+    return None if detected == "json" and is_related(detected, claim.ids) else found
+
+
+def _other_format(ids: tuple[str, ...], extension: str, text: str, cut: bool) -> _Found | None:
+    def takes(language: str) -> bool:
+        return not allows(ids, extension, language) and parsers.PARSERS[language](text, cut)
+
+    if NOTEBOOK in ids and parsers.is_json(text, cut):
+        return None
+    if not is_related("json", ids) and parsers.is_notebook(text, cut):
+        return Kind.NOTEBOOK, NOTEBOOK
+    signed = signed_language(text)
+    # That Qt keeps XML in .ts files excuses no other markup there.
+    if signed and not allows(tuple(id_ for id_ in ids if id_ != "xml") or ids, extension, signed):
+        return Kind.LANGUAGE, signed
+    if not _DATA_FORMATS.issuperset(ids):
+        # In most languages a bare value is a statement, and some have literals of XML.
+        return (Kind.LANGUAGE, "xml") if text.startswith("<?xml") and takes("xml") else None
+    if "yaml" not in ids and parsers.is_python_value(text, cut):
+        return Kind.PYTHON_VALUE, "python"
+    # `name = 1` is both TOML and Python.
+    order = ("python", "xml", "csv") if NOTEBOOK in ids else ("json", "xml", "toml", "csv")
+    return next(((Kind.LANGUAGE, id_) for id_ in order if takes(id_)), None)

@@ -1,0 +1,161 @@
+"""Whether real parsers take a trimmed text. One that was cut short need only begin well."""
+
+import ast
+import csv
+import io
+import json
+import re
+import tokenize
+import tomllib
+import warnings
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from typing import Any
+from xml.parsers import expat
+
+# The Python parser reports deep nesting with the last two.
+_REFUSALS = (ValueError, SyntaxError, RecursionError, MemoryError)
+_LONGEST_JSON_TOKEN = 32
+_CLOSERS = {"(": ")", "[": "]", "{": "}"}
+_JSON_START = re.compile(r'\{\s*"|\[\s*[\[{"\d-]')
+_NOTEBOOK_KEY = re.compile(r'"(?:cell_type|nbformat)"\s*:')
+_NOTEBOOK_START = re.compile(r'\{\s*"(?:cells|metadata|nbformat|nbformat_minor)"\s*:')
+_PYTHON_VALUE = re.compile(r"[\[{](?:[\s\d\[{(:,.-]*+'|(?s:.*?): (?:True|False|None)\b)")
+_MAGIC = re.compile(r"^([ \t]*)[%!].*", re.MULTILINE)
+_COLUMN_NAME = re.compile(r"[^\[\]{}<>=:;\"']*(?:\[[^\[\]]+\])?")
+_TABLE_ROWS = 200
+
+
+def is_json(text: str, cut: bool) -> bool:
+    """Tell whether a text is a JSON object or array, or objects a line each."""
+    if not _JSON_START.match(text):
+        return False
+    try:
+        value, end = json.JSONDecoder().raw_decode(text)
+    except json.JSONDecodeError as error:
+        at_end = error.pos > len(text) - _LONGEST_JSON_TOKEN
+        return cut and (at_end or error.msg.startswith("Unterminated string"))
+    except _REFUSALS:
+        return False
+    return end == len(text) or (isinstance(value, dict) and text.startswith("\n{", end))
+
+
+def is_notebook(text: str, cut: bool) -> bool:
+    """Tell whether a text is a Jupyter notebook."""
+    return bool(_NOTEBOOK_START.match(text) and _NOTEBOOK_KEY.search(text)) and is_json(text, cut)
+
+
+def is_xml(text: str, cut: bool) -> bool:
+    """Tell whether a text is well-formed XML."""
+    parser = expat.ParserCreate()
+    # With a default handler, entities are not expanded.
+    parser.DefaultHandler = len
+    try:
+        parser.Parse(text, not cut)
+    except (expat.ExpatError, ValueError):
+        return False
+    return text.startswith("<")
+
+
+def is_toml(text: str, cut: bool) -> bool:
+    """Tell whether a text is TOML that sets a value."""
+    if cut:
+        text = text[: max(text.rfind("\n["), 0) or text.rfind("\n")]
+    try:
+        return _has_value(tomllib.loads(text))
+    except _REFUSALS:
+        return False
+
+
+def is_table(text: str, cut: bool) -> bool:
+    """Tell whether a text is a row of names, then rows with as many cells, as CSV or TSV."""
+    lines = io.StringIO(text.rpartition("\n")[0] if cut else text)
+    for delimiter in ",\t;":
+        lines.seek(0)
+        reader = filter(None, csv.reader(lines, delimiter=delimiter, strict=True))
+        with suppress(csv.Error):
+            header = next(reader, [])
+            # Only the first column, an index, may lack a name.
+            if len(header) < 2 or not all(header[1:]) or header[0].startswith(("#", "//", "- ")):
+                continue
+            widths = {len(row) for _, row in zip(range(_TABLE_ROWS), reader, strict=False)}
+            if widths == {len(header)} and all(map(_COLUMN_NAME.fullmatch, header)):
+                return True
+    return False
+
+
+def is_python(text: str, cut: bool) -> bool:
+    """Tell whether a text is a Python program that is more than a value."""
+    if cut:
+        text = text[: max(text.rfind("\ndef "), text.rfind("\nclass "), 0)]
+    module = _python(_MAGIC.sub(r"\1pass", text))
+    return any(
+        isinstance(node.value, ast.Call) if isinstance(node, ast.Expr) else _acts(node)
+        for node in (module.body if module else ())
+    )
+
+
+def is_python_value(text: str, cut: bool) -> bool:
+    """Tell whether a text is a dict or list as Python prints it, and not JSON with a slip."""
+    # These spare nearly all JSON the slow parser.
+    if not _PYTHON_VALUE.match(text) or is_json(text, cut):
+        return False
+    module = _python(_closed(text) if cut else text)
+    if not module or not all(
+        isinstance(node, ast.Expr) and isinstance(node.value, ast.Dict | ast.List)
+        for node in module.body
+    ):
+        return False
+    nodes = list(ast.walk(module))
+    called = {node.func for node in nodes if isinstance(node, ast.Call)}
+    names = {node.id for node in nodes if isinstance(node, ast.Name) and node not in called}
+    # Bare words are JSON's own constants, JSON5's keys or a template's variables.
+    if names - {"datetime", "np", "nan", "inf"}:
+        return False
+    constants = [node.value for node in nodes if isinstance(node, ast.Constant)]
+    words = sum(value is None or isinstance(value, bool) for value in constants)
+    return words > 1 or text.count("'") > text.count('"')
+
+
+PARSERS: Mapping[str, Callable[[str, bool], bool]] = {
+    "json": is_json,
+    "xml": is_xml,
+    "toml": is_toml,
+    "csv": is_table,
+    "python": is_python,
+}
+"""By the id of the language that each takes."""
+
+
+def _has_value(item: Any) -> bool:
+    if isinstance(item, dict):
+        return any(map(_has_value, item.values()))
+    return any(map(_has_value, item)) if isinstance(item, list) else True
+
+
+def _acts(node: ast.stmt) -> bool:
+    """Rule out `name: value`, which Python takes for an annotation."""
+    return not isinstance(node, ast.AnnAssign | ast.Pass)
+
+
+def _python(text: str) -> ast.Module | None:
+    with warnings.catch_warnings(action="ignore"), suppress(*_REFUSALS):
+        return ast.parse(text)
+    return None
+
+
+def _closed(text: str) -> str:
+    """Return the start of a Python value up to its last comma, with the open brackets closed."""
+    closers, end, closing = "", (1, 0), ""
+    with suppress(tokenize.TokenError, *_REFUSALS):
+        for token in tokenize.generate_tokens(io.StringIO(text).readline):
+            if token.type == tokenize.ERRORTOKEN:
+                break
+            if token.string in _CLOSERS:
+                closers = _CLOSERS[token.string] + closers
+            elif token.string in _CLOSERS.values():
+                closers = closers[1:]
+            elif token.string == ",":
+                end, closing = token.start, closers
+    *lines, last = text.split("\n")[: end[0]]
+    return "\n".join([*lines, last[: end[1]]]) + closing

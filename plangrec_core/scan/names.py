@@ -1,0 +1,94 @@
+"""What a file's name promises, and how the languages table relates other languages to it."""
+
+import re
+from functools import cache
+
+from ..files.entries import Entry, Skip
+from ..languages import SUPPORTED, Table, describe, family_of, whole_table
+
+# By custom these hold prose, or a list in a format of their own.
+_DOCUMENT = re.compile(
+    r"(?:un)?licen[cs]e|copying|copyright|notice|patents|authors|contribut|maintainers|credits"
+    r"|thanks|readme|change(?:s|log)|history|news|todo|(?:mit|bsd|apache|l?gpl)(?:$|[-_])"
+)
+_OWN_FORMATS = frozenset(
+    """codeowners procfile caddyfile justfile earthfile tiltfile snakefile doxyfile kconfig
+    _redirects _headers""".split()
+)
+
+
+def expected_languages(entry: Entry, table: Table = SUPPORTED) -> tuple[str, ...] | Skip:
+    """Return what an entry's name and rules stand for, or why its language is not judged."""
+    rules, name = entry.rules, entry.path.rpartition("/")[2]
+    if rules.skip:
+        return rules.skip
+    attributed = table.by_name(rules.attributed) if rules.attributed else None
+    if rules.languages is not None:
+        rows = list(filter(None, map(table.by_name, rules.languages)))
+    elif rows := table.by_path(name):
+        # Dockerfile.go builds a Go program, and is none.
+        rows += table.by_path(name.partition(".")[0])
+    if (rules.attributed and not attributed) or len(rows) < len(rules.languages or ()):
+        return Skip.UNKNOWN_EXTENSION
+    expected = tuple([row.id for row in rows])
+    return _with_attribute(expected, attributed and attributed.id, "." in name)
+
+
+@cache
+def _with_attribute(
+    expected: tuple[str, ...], attributed: str | None, has_extension: bool
+) -> tuple[str, ...] | Skip:
+    if any(describe(id_).prose for id_ in (*expected, attributed) if id_):
+        return Skip.PROSE
+    if not expected:
+        # Many set the attribute on every file to steer GitHub's statistics, so it accuses none.
+        return () if attributed or not has_extension else Skip.UNKNOWN_EXTENSION
+    return tuple(dict.fromkeys((*expected, attributed) if attributed else expected))
+
+
+def extension_of(path: str) -> str:
+    """Return a path's last extension in lower case, with its dot; empty if it has none."""
+    _, dot, ending = path.rpartition("/")[2].rpartition(".")
+    return dot and dot + ending.lower()
+
+
+def usual_skip(path: str) -> Skip | None:
+    """Return why a file without an extension is not code to name, if its name is a usual one."""
+    name = path.rpartition("/")[2]
+    if _DOCUMENT.match(name.lower()):
+        return Skip.PROSE
+    # Most names in capitals have a format of their own too: OWNERS, VERSION, NAMESPACE.
+    is_own = name.lower() in _OWN_FORMATS or name.isupper() or whole_table().by_path(name)
+    return Skip.UNKNOWN_EXTENSION if is_own else None
+
+
+@cache
+def accepted_languages(expected: tuple[str, ...]) -> frozenset[str]:
+    """Return the languages in which a whole file may be written under a name."""
+    rows = [describe(language) for language in expected]
+    bases = {row.extends for row in rows if row.extends}
+    return frozenset({*expected, *bases, *(other for row in rows for other in row.accepts)})
+
+
+@cache
+def relatives(languages: tuple[str, ...], table: Table = SUPPORTED) -> tuple[str, ...]:
+    """Return the languages that a name accepts, and those of the table in their families."""
+    members = (id_ for id_ in table.rows if is_related(id_, languages))
+    return tuple(dict.fromkeys((*sorted(accepted_languages(languages)), *members)))
+
+
+@cache
+def is_related(language: str, expected: tuple[str, ...]) -> bool:
+    """Tell whether only decisive lines, and not the model, can tell a language from these."""
+    return family_of(language) in map(family_of, accepted_languages(expected))
+
+
+def allows(expected: tuple[str, ...], extension: str, language: str) -> bool:
+    """Tell whether a language is related to a name's, or has its extension by custom."""
+    return is_related(language, expected) or extension in describe(language).borrowed_extensions
+
+
+def is_embedded(language: str, hosts: tuple[str, ...]) -> bool:
+    """Tell whether files in the hosts' languages often hold this one."""
+    guests = (guest for host in hosts for guest in describe(host).embeds)
+    return family_of(language) in map(family_of, guests)

@@ -1,0 +1,1 @@
+"""What the model makes of the files that a signature or their syntax did not settle."""

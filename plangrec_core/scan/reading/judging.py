@@ -1,0 +1,93 @@
+"""The model's part of a scan.
+
+A glance at a few lines clears most files. Only the rest are read again, closely.
+"""
+
+from collections.abc import Iterator, Sequence
+
+from ...detector import Detector
+from ...files.entries import Entry, Skip
+from ...languages import Table, describe
+from ...results import Detection
+from ..names import is_related
+from ..prepared import PreparedFile
+from ..report import Finding, Step
+from ..screening import Cleared, NeedsModel, Unreadable, read
+from ..syntax import may_be_unknown_language
+from .dialects import dialect_finding
+from .features import family_share, read_closely
+from .verdict import verdict_of
+
+_GLANCE_CANDIDATES = 4
+_CLEARED_AT_A_GLANCE = 0.5
+# With no name to go by, the detector has to be surer, and to see more, than it usually needs.
+_SURE = 0.99
+_LEAST_LINES = 5
+
+Outcome = Cleared | Finding | Skip | Unreadable
+
+
+def judge(
+    files: Sequence[tuple[Entry, NeedsModel]], detector: Detector, table: Table
+) -> Iterator[Outcome]:
+    """Yield an outcome for each file."""
+    glanced = cleared_at_a_glance([file for _, file in files], detector)
+    for (entry, _), language in zip(files, glanced, strict=True):
+        if language:
+            yield Cleared(language, Step.GLANCE)
+        elif isinstance(prepared := read(entry, table), PreparedFile):
+            yield _settle(prepared, detector)
+        else:
+            yield prepared
+
+
+def cleared_at_a_glance(files: Sequence[NeedsModel], detector: Detector) -> Iterator[str | None]:
+    """Yield the language of each file that needs no closer look, and None for the others."""
+    glances = detector.detect_many((file.glance for file in files), top=_GLANCE_CANDIDATES)
+    for (expected, lines), glance in zip(files, glances, strict=True):
+        best = _likeliest(expected, glance) if lines else None
+        if best is None or family_share(glance, [best]) < _CLEARED_AT_A_GLANCE:
+            yield None
+            continue
+        base = describe(best).extends
+        yield base if base in expected and glance.language != best else best
+
+
+def _settle(file: PreparedFile, detector: Detector) -> Cleared | Finding:
+    whole = detector.detect(file.text, top=len(detector.languages))
+    if not file.expected:
+        return Cleared(_sure_language(file, whole), Step.READING)
+    finding = _foreign_finding(file, whole, detector) or dialect_finding(file, detector)
+    return finding or Cleared(_counted_as(file, whole), Step.READING)
+
+
+def _foreign_finding(file: PreparedFile, whole: Detection, detector: Detector) -> Finding | None:
+    reading = read_closely(file, whole, detector)
+    if reading is None or reading.confidence < file.entry.rules.min_confidence:
+        return None
+    if not verdict_of(detector).accuses(reading.features):
+        return None
+    path = file.entry.path
+    return Finding.of(path, file.expected, reading.suspect, reading.confidence, reading.evidence)
+
+
+def _sure_language(file: PreparedFile, whole: Detection) -> str | None:
+    language = whole.language
+    if not language or describe(language).prose or whole.confidence < _SURE:
+        return None
+    return language if len(file.opening(_LEAST_LINES)) == _LEAST_LINES else None
+
+
+def _counted_as(file: PreparedFile, whole: Detection) -> str | None:
+    expected, detected = file.expected, whole.language
+    if detected in expected:
+        return detected
+    is_foreign = not (detected and is_related(detected, expected))
+    if is_foreign and may_be_unknown_language(file.entry, expected, file.text, file.table):
+        return None
+    return _likeliest(expected, whole)
+
+
+def _likeliest(languages: tuple[str, ...], detection: Detection) -> str:
+    odds = dict(detection.candidates)
+    return max(languages, key=lambda language: odds.get(language, 0))

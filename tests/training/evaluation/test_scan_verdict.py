@@ -1,0 +1,56 @@
+import json
+import shutil
+
+import pytest
+from click.testing import CliRunner
+
+from plangrec_core import Detector
+from plangrec_core.inference.bundle import SHIPPED_MODEL
+from plangrec_core.scan.reading.features import Reading
+from plangrec_core.scan.reading.verdict import VERDICT_FILE, verdict_of
+from plangrec_training.evaluation.scan_alarms import evaluate_scan
+from plangrec_training.evaluation.scan_verdict.command import fit_scan
+from plangrec_training.evaluation.scan_verdict.examples import Example, Origin
+from plangrec_training.evaluation.scan_verdict.fitting import fit, threshold
+from tests.training.tiny_corpus import publish
+
+
+def example(origin, lead):
+    return Example(origin, "a", Reading("c", 1.0, [], {"lead": 100 + lead, "constant": 3}))
+
+
+@pytest.fixture(scope="module")
+def verdict():
+    return fit([example(Origin.RENAMED if n > 0 else Origin.OWN, n) for n in range(-200, 200)])
+
+
+def test_the_stored_network_takes_unscaled_features(verdict):
+    accused = [verdict.accuses({"lead": 100 + lead, "constant": 3}) for lead in (-90, -30, 30, 90)]
+    assert accused == [False, False, True, True]
+
+
+def test_the_threshold_allows_alarms_in_proportion_to_the_files(verdict):
+    own = [example(Origin.OWN, lead) for lead in (-50, 60, 70, 80)]
+    for files, alarms in [(100, 0), (80_000, 2)]:
+        limit = threshold(verdict, own, files)
+        assert sum(verdict.score(one.reading.features) > limit for one in own) == alarms
+
+
+def test_a_bundle_is_fitted_and_then_evaluated(detector, tmp_path):
+    (tmp_path / "manifest.tsv").write_text(publish(tmp_path / "remote"))
+    model = shutil.copytree(SHIPPED_MODEL, tmp_path / "model")
+    options = [f"--{name}={tmp_path / name}" for name in ("clones", "remote", "model")]
+
+    def run(command):
+        arguments = [*options, f"--manifest={tmp_path / 'manifest.tsv'}"]
+        result = CliRunner().invoke(command, arguments, catch_exceptions=False)
+        assert result.exit_code == 0, result.output
+        return json.loads(result.stdout.splitlines()[-1])
+
+    assert run(fit_scan)["examples"]
+    fitted = Detector("cpu", model)
+    assert VERDICT_FILE in fitted.bundle.files
+    assert verdict_of(fitted) != verdict_of(detector)
+    figures = run(evaluate_scan)
+    assert sum(figures["settled"].values()) == pytest.approx(1, abs=0.001)
+    assert figures["caught"] > figures["renamed"] / 2

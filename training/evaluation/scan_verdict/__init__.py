@@ -1,0 +1,1 @@
+"""Fits the scan's verdict to a bundle."""

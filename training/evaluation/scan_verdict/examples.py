@@ -1,0 +1,151 @@
+"""Files under their own names and under wrong ones, as the scan's close reading sees them."""
+
+import random
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from enum import Enum, auto
+from typing import NamedTuple
+
+from plangrec_core import Detector
+from plangrec_core.files.settings import DEFAULT_MIN_CONFIDENCE
+from plangrec_core.languages import Table
+from plangrec_core.scan import Entry, Skip
+from plangrec_core.scan.names import is_embedded, is_related
+from plangrec_core.scan.prepared import PreparedFile, code_lines, prepare
+from plangrec_core.scan.reading.features import Reading, read_closely
+from plangrec_core.scan.reading.judging import cleared_at_a_glance
+from plangrec_core.scan.screening import NeedsModel, glance_at, screen
+
+from ..renaming import known_files, renamed
+
+_FRAGMENT_SOURCES = 40
+_FRAGMENTS = 3
+_FRAGMENT_LINES = range(2, 16)
+_RENAMED_FILES = 5
+_RENAMED_FRAGMENTS = 3
+_HOSTS = 3
+_HOST_LINES = range(2, 8)
+_READ_CHARACTERS = 12_000
+
+
+class Origin(Enum):
+    """How an example was made."""
+
+    OWN = auto()
+    """A file as it is."""
+    FRAGMENT = auto()
+    """A few of its lines of code. The detector errs on these, as it does on short files."""
+    HOST = auto()
+    """Its first and last lines, around another file in a language that it may embed."""
+    RENAMED = auto()
+    RENAMED_FRAGMENT = auto()
+
+    @property
+    def is_misnamed(self) -> bool:
+        """Whether the scan should report it."""
+        return self in (Origin.RENAMED, Origin.RENAMED_FRAGMENT)
+
+
+class Example(NamedTuple):
+    """A file on which the verdict is asked."""
+
+    origin: Origin
+    path: str
+    reading: Reading
+
+
+class Maker:
+    """Makes training examples of one repository after another."""
+
+    def __init__(self, detector: Detector, table: Table) -> None:
+        self._detector, self._table = detector, table
+        self._random = random.Random(0)
+        self._guests: dict[str, str] = {}
+
+    def examples(self, entries: Sequence[Entry]) -> list[Example]:
+        """Return a repository's examples.
+
+        Proof of a file's own language is passed over, since a new language has no patterns.
+        """
+        prepared = (prepare(entry, self._table) for entry in entries)
+        files = [(Origin.OWN, file) for file in prepared if isinstance(file, PreparedFile)]
+        taken: Counter[str] = Counter()
+        for language, file in known_files(entries, self._table, _FRAGMENT_SOURCES, least_lines=1):
+            taken[language] += 1
+            files += self._variants(language, file, taken[language])
+        return _read([item for item in files if item[1].expected], self._detector)
+
+    def _variants(
+        self, language: str, file: PreparedFile, rank: int
+    ) -> Iterator[tuple[Origin, PreparedFile]]:
+        lines = file.text[:_READ_CHARACTERS].split("\n")
+        code = [number - 1 for number, _ in code_lines("\n".join(lines), language)]
+        if not code:
+            return
+        fragments = ["\n".join(lines[: code[: self._random.choice(_FRAGMENT_LINES)][-1] + 1])]
+        for _ in range(_FRAGMENTS - 1):
+            start = self._random.randrange(len(code))
+            places = code[start : start + self._random.choice(_FRAGMENT_LINES)]
+            fragments.append("\n".join(lines[place] for place in places))
+        yield from ((Origin.FRAGMENT, replace(file, text=text)) for text in fragments)
+        if rank <= _RENAMED_FILES:
+            yield from self._renamed(Origin.RENAMED, language, file)
+        if rank <= _RENAMED_FRAGMENTS:
+            yield from self._renamed(
+                Origin.RENAMED_FRAGMENT, language, replace(file, text=fragments[0])
+            )
+        if rank <= _HOSTS and (guest := self._guest(file.expected)):
+            head = code[: self._random.choice(_HOST_LINES)][-1] + 1
+            tail = [lines[place] for place in code[-self._random.choice(_HOST_LINES) :]]
+            yield Origin.HOST, replace(file, text="\n".join([*lines[:head], guest, *tail]))
+        self._guests[language] = "\n".join(lines)
+
+    def _guest(self, hosts: tuple[str, ...]) -> str | None:
+        """Choose among the latest files; half the time, one that the table does not foresee."""
+        unrelated = [id_ for id_ in self._guests if not is_related(id_, hosts)]
+        usual = [id_ for id_ in unrelated if is_embedded(id_, hosts)]
+        choices = self._random.choice([usual, unrelated])
+        return self._guests[self._random.choice(choices)] if choices else None
+
+    def _renamed(
+        self, origin: Origin, language: str, file: PreparedFile
+    ) -> Iterator[tuple[Origin, PreparedFile]]:
+        data = file.text.encode()
+        entry = Entry(f"{file.entry.path}/{origin.name}", lambda limit: data[:limit])
+        if isinstance(
+            moved := prepare(renamed(entry, language, self._table), self._table), PreparedFile
+        ):
+            yield origin, moved
+
+
+def reaching_the_verdict(
+    entries: Sequence[Entry], detector: Detector, table: Table
+) -> tuple[int, list[Example]]:
+    """Return how many files a scan judges, and those that its verdict decides."""
+    outcomes = screen(entries, table)
+    waiting = [
+        (Origin.OWN, file)
+        for entry, outcome in zip(entries, outcomes, strict=True)
+        if isinstance(outcome, NeedsModel) and outcome.expected
+        if isinstance(file := prepare(entry, table), PreparedFile)
+    ]
+    sure = [x for x in _read(waiting, detector) if x.reading.confidence >= DEFAULT_MIN_CONFIDENCE]
+    return sum(not isinstance(outcome, Skip) for outcome in outcomes), sure
+
+
+def _read(files: Sequence[tuple[Origin, PreparedFile]], detector: Detector) -> list[Example]:
+    glances = [NeedsModel(file.expected, glance_at(file)) for _, file in files]
+    cleared = cleared_at_a_glance(glances, detector)
+    # A glance at its first lines clears most hosts. They are kept, to teach what a host is.
+    left = [
+        (origin, file)
+        for (origin, file), language in zip(files, cleared, strict=True)
+        if not language or origin is Origin.HOST
+    ]
+    wholes = detector.detect_many((file.text for _, file in left), top=len(detector.languages))
+    return [
+        Example(origin, file.entry.path, reading)
+        for (origin, file), whole in zip(left, wholes, strict=True)
+        if (reading := read_closely(file, whole, detector))
+    ]
