@@ -6,7 +6,7 @@ from functools import cache, partial
 
 from plangrec_core.languages import Table
 from plangrec_core.scan import Entry, Selector
-from plangrec_core.scan.names import is_related
+from plangrec_core.scan.names import is_embedded, is_related
 from plangrec_core.scan.prepared import PreparedFile, prepare
 
 from ..corpus.file_labels import label_by_content, label_by_path
@@ -44,18 +44,20 @@ def known_files(
             yield language, file
 
 
-def renamed(entry: Entry, language: str, table: Table) -> Entry:
-    """Return a file under the usual extension of an unrelated language, picked by its path."""
-    targets = _unrelated_extensions(language, table)
+def renamed(entry: Entry, language: str, table: Table, as_host: bool = False) -> Entry:
+    """Return a file under the usual extension of an unrelated language, picked by its path.
+
+    With `as_host`, it is one that often embeds the file's language, if any does.
+    """
+    targets = _wrong_extensions(language, table, as_host)
     extension = targets[stable_hash(entry.path) % len(targets)]
     return Entry(f"{entry.path}/renamed{extension}", entry.read)
 
 
 @cache
-def _unrelated_extensions(language: str, table: Table) -> list[str]:
+def _wrong_extensions(language: str, table: Table, as_host: bool) -> list[str]:
     usual = (row.extensions[0] for row in table.rows.values() if row.extensions and not row.prose)
-    return [
-        ending
-        for ending in usual
-        if not is_related(language, tuple(row.id for row in table.by_path("a" + ending)))
-    ]
+    names = [(ending, tuple(row.id for row in table.by_path("a" + ending))) for ending in usual]
+    unrelated = [(ending, ids) for ending, ids in names if not is_related(language, ids)]
+    hosts = [ending for ending, ids in unrelated if as_host and is_embedded(language, ids)]
+    return hosts or [ending for ending, _ in unrelated]

@@ -37,7 +37,7 @@ def binary_accident(path: str, claim: Claim, data: bytes) -> Finding | None:
 def accident(path: str, claim: Claim, text: str, cut: bool) -> Finding | None:
     """Accuse a text with LF line ends, of which the end is missing if it is `cut`."""
     extension, trimmed = extension_of(path), text.strip()
-    if claim.sort is Sort.PROSE:
+    if claim.sort is Sort.PROSE and not is_bare_status(trimmed):
         return None
     first = 1
     found = _failed_download(claim, extension, trimmed)

@@ -112,7 +112,7 @@ INNOCENT = {
     "page.xml": PAGE,
     "denied.xml": XML_ERROR,
     "missing.json": JSON_ERROR,
-    "missing.txt": "404: Not Found",
+    "missing.txt": ERROR_PAGE,
     "codes.csv": "404,Not Found\n",
     "node_modules/a/a.min.js": ERROR_PAGE,
     "dialog.bat": f"<!-- :\n@echo off\nmshta.exe %~f0\nexit /b\n-->\n{PAGE}",

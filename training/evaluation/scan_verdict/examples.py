@@ -22,7 +22,7 @@ from ..renaming import known_files, renamed
 _FRAGMENT_SOURCES = 40
 _FRAGMENTS = 3
 _FRAGMENT_LINES = range(2, 16)
-_RENAMED_FILES = 5
+_RENAMED_FILES = 4
 _RENAMED_FRAGMENTS = 3
 _HOSTS = 3
 _HOST_LINES = range(2, 8)
@@ -95,6 +95,9 @@ class Maker:
             yield from self._renamed(
                 Origin.RENAMED_FRAGMENT, language, replace(file, text=fragments[0])
             )
+        if rank <= _HOSTS:
+            # Or else a host's name alone would come to excuse its usual guests.
+            yield from self._renamed(Origin.RENAMED, language, file, as_host=True)
         if rank <= _HOSTS and (guest := self._guest(file.expected)):
             head = code[: self._random.choice(_HOST_LINES)][-1] + 1
             tail = [lines[place] for place in code[-self._random.choice(_HOST_LINES) :]]
@@ -109,13 +112,12 @@ class Maker:
         return self._guests[self._random.choice(choices)] if choices else None
 
     def _renamed(
-        self, origin: Origin, language: str, file: PreparedFile
+        self, origin: Origin, language: str, file: PreparedFile, as_host: bool = False
     ) -> Iterator[tuple[Origin, PreparedFile]]:
         data = file.text.encode()
         entry = Entry(f"{file.entry.path}/{origin.name}", lambda limit: data[:limit])
-        if isinstance(
-            moved := prepare(renamed(entry, language, self._table), self._table), PreparedFile
-        ):
+        moved = prepare(renamed(entry, language, self._table, as_host), self._table)
+        if isinstance(moved, PreparedFile):
             yield origin, moved
 
 

@@ -18,7 +18,7 @@ from .examples import Example, Origin
 _NETWORKS = 5
 _UNITS = 24
 _EPOCHS = 60
-_REAL_FILE_WEIGHT = 5
+_WEIGHTS = {Origin.OWN: 5, Origin.HOST: 0.5}
 _DIGITS = 5
 
 _FILES_PER_ALARM = 40_000
@@ -33,7 +33,7 @@ def fit(examples: Sequence[Example]) -> Verdict:
         raise InputError("the training owners' repositories hold too few files to fit to")
     names = list(examples[0].reading.features)
     rows = np.array([list(example.reading.features.values()) for example in examples], float)
-    weights = [_REAL_FILE_WEIGHT if example.origin is Origin.OWN else 1 for example in examples]
+    weights = [_WEIGHTS.get(example.origin, 1) for example in examples]
     scaler = StandardScaler().fit(rows)
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         networks = [
