@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from .errors import UnknownLanguageError
 from .inference.meta_features import Floats
 from .inference.model import softmax
-from .languages import OTHER, TEXT, by_name, describe
+from .languages import OTHER, TEXT, describe, table_of
 from .results import Candidate, Detection, Reason
 from .text.lines import Excerpt
 
@@ -128,7 +128,11 @@ class Policy:
     def _columns(self, names: Iterable[str] | str) -> list[int]:
         columns = set()
         for name in [names] if isinstance(names, str) else names:
-            label = name if name in self._labels else getattr(by_name(name), "id", None)
+            label = (
+                name
+                if name in self._labels
+                else getattr(table_of(self._labels).by_name(name), "id", None)
+            )
             if label not in self._labels or label == OTHER:
                 raise UnknownLanguageError(
                     f"unknown language id {name!r}; `plangrec languages` lists them"

@@ -8,19 +8,26 @@ from typing import Any
 
 import click
 
-from plangrec_core import Detector, PLangRecError
+from plangrec_core import Detector
+from plangrec_core.frontends.commands import Program
+from plangrec_core.frontends.extras import missing_extra
+from plangrec_core.inference.bundle import SHIPPED_MODEL
 
 from .add_language.command import add_language
 from .corpus.crawler.command import crawl
 from .corpus.extraction import acceptance_table, build_corpus
+from .corpus.language_facts import language_facts
 from .dataset.splits import Dataset, build_dataset
+from .evaluation.fences.command import fence_context
+from .evaluation.paste_scores import paste_tables
 from .evaluation.scan_alarms import evaluate_scan
 from .evaluation.scores import as_table
 from .evaluation.scores import evaluate as evaluate_bundle
 from .evaluation.speed.command import benchmark
-from .manifest import read_manifest
+from .manifest import Split, read_manifest
 from .model.settings import LineSettings, MetaSettings
 from .options import (
+    EXISTING_FOLDER,
     FOLDER,
     clones_option,
     manifest_option,
@@ -36,25 +43,25 @@ from .options import (
 )
 from .papers.deepscc.command import deepscc
 from .papers.plangrec.commands import paper
+from .pastes.store import Pastes, build_pastes
 from .report_command import report
 from .workspace import Workspace, finished_file
 
 
-class _Steps(click.Group):
+class _Steps(Program):
+    failure_status = 1
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except (PLangRecError, OSError) as error:
-            raise click.ClickException(str(error)) from error
         except ModuleNotFoundError as error:
-            message = f"this step needs {error.name}: install plangrec with its [train] extra"
-            raise click.ClickException(message) from error
+            raise missing_extra("train") from error
 
 
-@click.group(cls=_Steps, context_settings={"show_default": True})
+@click.group("plangrec-train", cls=_Steps, context_settings={"show_default": True})
 @click.pass_context
 def main(context: click.Context) -> None:
     """Build the data and the models. An interrupted step goes on where it stopped."""
@@ -92,6 +99,19 @@ def dataset(work: Path, manifest: Path) -> None:
 
 @main.command()
 @work_option
+@manifest_option
+@clones_option
+@click.option(
+    "--post-folder", type=EXISTING_FOLDER, help="Holds real posts, as gzipped JSON Lines."
+)
+def pastes(work: Path, manifest: Path, clones: Path | None, post_folder: Path | None) -> None:
+    """Gather real posts, and the clones' untagged fences that have a label."""
+    repositories = read_manifest(manifest)
+    build_pastes(post_folder, repositories, clones or work / "clones", Workspace(work).pastes)
+
+
+@main.command()
+@work_option
 @run_option
 @seed_option
 @settings_options(LineSettings)
@@ -120,10 +140,11 @@ def folds(work: Path, run: str, seed: int, **settings: int) -> None:
 @seed_option
 @settings_options(MetaSettings)
 def meta(work: Path, run: str, seed: int, **settings: int) -> None:
-    """Train the meta-model on out-of-fold line predictions."""
-    from .model.meta_training import train_meta_model
+    """Train the meta-model and the segment model on out-of-fold line predictions."""
+    from .model.meta_training import train_meta_models
 
-    train_meta_model(*_open(work, run), MetaSettings(**settings), seed)
+    data, folder = _open(work, run)
+    train_meta_models(data, Pastes(Workspace(work).pastes), folder, MetaSettings(**settings), seed)
 
 
 @main.command()
@@ -131,10 +152,11 @@ def meta(work: Path, run: str, seed: int, **settings: int) -> None:
 @run_option
 @seed_option
 def calibrate(work: Path, run: str, seed: int) -> None:
-    """Fit temperatures and the writing threshold on the validation owners."""
+    """Fit temperatures on the validation owners and posts."""
     from .model.calibration import calibrate as fit
 
-    click.echo(json.dumps([asdict(part) for part in fit(*_open(work, run), seed)]), err=True)
+    fitted = fit(*_open(work, run), seed, pastes=Pastes(Workspace(work).pastes))
+    click.echo(json.dumps([asdict(part) for part in fitted]), err=True)
 
 
 @main.command()
@@ -159,7 +181,7 @@ def export(work: Path, run: str, seed: int, out: Path | None) -> None:
 @split_option
 @posts_option
 def evaluate(
-    work: Path, run: str, seed: int, model: Path | None, split: str, posts: tuple[Path, ...]
+    work: Path, run: str, seed: int, model: Path | None, split: Split, posts: tuple[Path, ...]
 ) -> None:
     """Print a bundle's figures, and write the details to WORK/runs/RUN/SPLIT.json."""
     data, folder = _open(work, run)
@@ -169,9 +191,11 @@ def evaluate(
         details = {name: asdict(scores) for name, scores in results.items()}
         partial.write_text(json.dumps(details, indent=1), "utf-8")
     click.echo(as_table(results))
+    if (pasted := Pastes(Workspace(work).pastes)).posts(split):
+        click.echo("\n" + paste_tables(detector, data, pasted, split))
 
 
-_PIPELINE = (corpus, dataset, line, folds, meta, calibrate, export, evaluate)
+_PIPELINE = (corpus, dataset, pastes, line, folds, meta, calibrate, export, evaluate)
 _PIPELINE_OPTIONS = {
     option.name: option for step in _PIPELINE for option in step.params if option.name != "model"
 }
@@ -188,7 +212,34 @@ def run_all(context: click.Context, /, **options: Any) -> None:
         )
 
 
-for _command in (report, crawl, add_language, paper, deepscc, evaluate_scan, benchmark):
+@main.command()
+@work_option
+@run_option
+@click.option(
+    "--model",
+    type=EXISTING_FOLDER,
+    default=SHIPPED_MODEL,
+    show_default="the shipped one",
+    help="Bundle to take it from.",
+)
+def adopt(work: Path, run: str, model: Path) -> None:
+    """Take a bundle's line model, in place of the steps `line` and `folds`."""
+    from .model.adoption import adopt_line_model
+
+    adopt_line_model(*_open(work, run), model)
+
+
+for _command in (
+    report,
+    crawl,
+    language_facts,
+    add_language,
+    paper,
+    deepscc,
+    evaluate_scan,
+    fence_context,
+    benchmark,
+):
     main.add_command(_command)
 
 

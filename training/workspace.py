@@ -25,6 +25,10 @@ class Workspace:
         return self.root / "dataset"
 
     @property
+    def pastes(self) -> Path:
+        return self.root / "pastes.jsonl.gz"
+
+    @property
     def run(self) -> Path:
         return self.root / "runs" / self.run_name
 

@@ -30,7 +30,7 @@ def info(device: Device, model: Path | None) -> None:
         "plangrec": version("plangrec"),
         "model": f"{folder} ({size / 1e6:.1f} MB, format {FORMAT_VERSION})",
         "labels": len(detector.languages),
-        "thresholds": f"answer {bundle.thresholds.answer}, write {bundle.thresholds.write}",
+        "thresholds": f"answer {bundle.thresholds.answer}",
         "training": f"seed {bundle.seed}, manifest {bundle.manifest_sha256[:12]}",
         "onnxruntime": runtime_version(),
         "provider": detector.provider,

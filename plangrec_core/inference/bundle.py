@@ -22,12 +22,10 @@ SEGMENT_MODEL_FILE = "segments.onnx"
 
 @dataclass(frozen=True)
 class Thresholds:
-    """The least confidence for each kind of action."""
+    """The least confidence for an action."""
 
     answer: float
     """To name a language, or to call an input not code."""
-    write: float
-    """To write a tag into a user's file."""
 
 
 @dataclass(frozen=True)
@@ -94,9 +92,7 @@ class Bundle:
         return cls(
             labels=[str(label) for label in fields["labels"]],
             calibration=Calibration(lines, temperatures),
-            thresholds=Thresholds(
-                *(float(fields["thresholds"][key]) for key in ("answer", "write"))
-            ),
+            thresholds=Thresholds(float(fields["thresholds"]["answer"])),
             seed=int(fields["seed"]),
             manifest_sha256=str(fields["manifest_sha256"]),
             files=dict(fields["files"]),

@@ -72,6 +72,6 @@ KNOWN_NAMES = {
 class Components:
     """What a bundle was trained with. The defaults are the shipped model's."""
 
-    extractor: str = "lines-1"
-    encoder: str = "tokens-2"
-    meta_features: str = "summary-1"
+    extractor: str = "lines-2"
+    encoder: str = "tokens-3"
+    meta_features: str = "sequence-1"

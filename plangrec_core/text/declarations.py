@@ -1,18 +1,23 @@
-"""Texts that say what they are: by a shebang or a doctype, or by being JSON or a diff."""
+"""Texts that say what they are: by a shebang or a doctype, or by a format that parses."""
 
 import json
 import re
+import tomllib
 from collections.abc import Sequence
 from itertools import islice
 
-from ..languages import by_shebang
+from ..languages import TEXT, by_shebang, whole_table
 
 _HEADER_LINES = 8
 _DIFF_OPENING = re.compile(r"diff -|index |Index: |--- |@@ -\d")
 _HUNK = re.compile(r"^@@ -\d+(?:,\d+)? \+\d+(?:,\d+)? @@|^diff --git ", re.MULTILINE)
-# Not a table's border, a shell's trace of `++`, or a number's sign.
-_ADDED = re.compile(r"\+(?![-=+\d])")
+# Not a table's border, a shell's trace of `++`, a sum or an Objective-C method.
+_ADDED = re.compile(r"\+(?![-=+]| ?[(\d])")
 _DOCTYPE = re.compile(r"<!doctype\s+html\b", re.IGNORECASE)
+_TABLE_HEADER = re.compile(r"\[\[?[\w.\"'-]+\]\]?$")
+_QUOTED_VALUE = re.compile(r' = [\[{]?["\']')
+_BASE64 = re.compile(r"[A-Za-z0-9+/]+={0,2}")
+_BASE64_WIDTH = 60
 _PHP = re.compile(r"<\?(?:php|=)")
 
 
@@ -22,9 +27,13 @@ def declared_language(lines: Sequence[str]) -> str | None:
     if not head:
         return None
     if head[0].startswith("#!"):
-        return getattr(by_shebang(head[0]), "id", None)
+        return getattr(by_shebang(head[0]) or whole_table().by_shebang(head[0]), "id", None)
     if _DOCTYPE.match(head[0]):
         return "php" if any(map(_PHP.search, lines)) else "html"
+    if _TABLE_HEADER.match(head[0]) and _is_toml(lines):
+        return "toml"
+    if _BASE64.fullmatch(head[0]) and _is_base64(head):
+        return TEXT
     if head[0][0] in "{[":
         return "json" if _is_json_document("\n".join(lines).strip()) else None
     has_header = _DIFF_OPENING.match(head[0]) and _HUNK.search("\n".join(head))
@@ -42,6 +51,22 @@ def _is_json_document(text: str) -> bool:
     return True
 
 
+def _is_toml(lines: Sequence[str]) -> bool:
+    """INI quotes a value now and then, but seldom every one that TOML needs quoted."""
+    try:
+        tomllib.loads("\n".join(lines))
+    except (ValueError, RecursionError):
+        return False
+    return sum(1 for line in lines if _QUOTED_VALUE.search(line)) > 1
+
+
+def _is_base64(head: Sequence[str]) -> bool:
+    """A name or a path has the same characters, but not at this length with so many capitals."""
+    start = head[0][:1000]
+    is_mixed = len(start) >= _BASE64_WIDTH and sum(map(str.isupper, start)) > len(start) / 4
+    return is_mixed and not start.isupper() and all(map(_BASE64.fullmatch, head))
+
+
 def _is_bare_hunk(lines: Sequence[str]) -> bool:
     """Tell whether only signs stand in the first column, as in the diffs that manuals show."""
     signed = [line for line in lines if line.lstrip().startswith("+")]
@@ -54,4 +79,5 @@ def _is_bare_hunk(lines: Sequence[str]) -> bool:
     added = [line[margin:] for line in body if line[margin : margin + 1] == "+"]
     # With context, the first line cannot be a list's item that the others continue.
     is_list = body[0] == signed[0].rstrip() and not any(line[margin:][:1] == "-" for line in body)
-    return not is_list and all(map(_ADDED.match, added))
+    has_words = any(map(str.isalpha, "".join(added)))
+    return has_words and not is_list and all(map(_ADDED.match, added))

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,7 @@ import numpy as np
 from ..inference.model import Model
 from ..languages import describe, family_of
 from ..policy import Policy
-from ..results import Detection, LineDetection, Reason, SegmentKind
+from ..results import Detection, LineDetection, Reason, Segment, SegmentKind
 from ..text.layout import ENCLOSURE_UNIT, Enclosure, LaidOut, lay_out
 from ..text.lines import MAX_LINES, visible_lines
 from .runs import best_runs
@@ -19,7 +20,7 @@ from .wholes import judge_texts
 # No one line, however odd, outweighs more than a few ordinary ones.
 _LEAST_PROBABILITY = 0.01
 _CHANGE_COST = 5.0
-_GUEST_CONFIDENCE = 0.95
+_BARE_CONFIDENCE = 0.95
 
 
 class _Label(NamedTuple):
@@ -37,16 +38,7 @@ def label_lines(model: Model, policy: Policy, text: str) -> list[LineDetection]:
     labels: list[_Label] = []
     for segment in cut_laid_out(model, policy, [laid_out])[0]:
         places = slice(len(labels), bisect_right(laid_out.numbers, segment.end))
-        label = _Label(segment.language, segment.confidence, None)
-        if segment.kind is not SegmentKind.CODE:
-            is_page = whole.language and describe(whole.language).prose
-            label = _of(whole) if is_page else label._replace(reason=Reason.NOT_CODE)
-        elif whole.language and family_of(segment.language or whole.language) == family_of(
-            whole.language
-        ):
-            label = _of(whole)
-        elif not segment.language:
-            label = _of(judge_texts(model, policy, [laid_out.source(places)], top=1)[0])
+        label = _label_of(segment, whole)
         labels += [label] * (places.stop - places.start)
         if segment.kind is SegmentKind.CODE and label.language:
             for own, guest in _guests(model, policy, laid_out, places, label.language):
@@ -57,6 +49,21 @@ def label_lines(model: Model, policy: Policy, text: str) -> list[LineDetection]:
     ]
 
 
+def _label_of(segment: Segment, whole: Detection) -> _Label:
+    if segment.kind is not SegmentKind.CODE:
+        is_page = whole.language and describe(whole.language).prose
+        return _of(whole) if is_page else _Label(None, segment.confidence, Reason.NOT_CODE)
+    # The whole text knows best whether this is JavaScript or TypeScript.
+    if whole.language and family_of(segment.language or whole.language) == family_of(
+        whole.language
+    ):
+        return _of(whole)
+    if segment.language:
+        return _Label(segment.language, segment.confidence, None)
+    reason = Reason.TOO_SHORT if whole.reason is Reason.TOO_SHORT else Reason.UNCERTAIN
+    return _Label(None, whole.confidence, reason)
+
+
 def _of(found: Detection) -> _Label:
     return _Label(found.language, found.confidence, found.reason)
 
@@ -64,20 +71,31 @@ def _of(found: Detection) -> _Label:
 def _guests(
     model: Model, policy: Policy, text: LaidOut, places: slice, host: str
 ) -> Iterator[tuple[slice, Detection]]:
-    """Yield the stretches that are surely in a language which the host often holds."""
+    """Yield the stretches that are surely in a language which the host often holds.
+
+    One that a string or an element encloses is expected. Any other has to stand out by itself.
+    """
     families = list(dict.fromkeys(map(family_of, (host, *describe(host).embeds))))
     members = [[family_of(label) == family for family in families] for label in model.bundle.labels]
     shares = model.judge_lines(text.lines[places])[0] @ np.array(members, np.float32)
     scores = np.log(shares + _LEAST_PROBABILITY)
-    enclosures = np.frombuffer(text.layout[places], np.uint8) // ENCLOSURE_UNIT
-    scores[enclosures == Enclosure.COMMENT, 1:] = -np.inf
-    stretches = [
-        slice(places.start + run.places.start, places.start + run.places.stop)
-        for run in best_runs(scores, _CHANGE_COST)
-        if run.state
+    enclosures = [code // ENCLOSURE_UNIT for code in text.layout[places]]
+    scores[np.flatnonzero(enclosures), 1:] = -np.inf
+    candidates = [
+        (run.places, _BARE_CONFIDENCE) for run in best_runs(scores, _CHANGE_COST) if run.state
     ]
+    start = 0
+    for enclosure, run in groupby(enclosures):
+        end = start + len(list(run))
+        if enclosure in (Enclosure.STRING, Enclosure.ELEMENT):
+            candidates.append((slice(start, end), 0))
+        start = end
+    stretches = [slice(places.start + own.start, places.start + own.stop) for own, _ in candidates]
     found = judge_texts(model, policy, map(text.source, stretches), top=1)
-    for stretch, guest in zip(stretches, found, strict=True):
-        sure = guest.language and guest.confidence >= _GUEST_CONFIDENCE
-        if sure and family_of(str(guest.language)) in families[1:]:
+    for stretch, (_, least), guest in zip(stretches, candidates, found, strict=True):
+        if (
+            guest.language
+            and family_of(guest.language) in families[1:]
+            and guest.confidence >= least
+        ):
             yield stretch, guest

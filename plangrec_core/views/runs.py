@@ -26,7 +26,7 @@ def best_runs(scores: Floats, change_cost: float) -> list[Run]:
             totals[state] += score
     runs, end = [], len(scores)
     path: _Path | None = paths[totals.index(max(totals))]
-    while path:
+    while path is not None:
         runs.append(Run(path.state, slice(path.start, end)))
         path, end = path.before, path.start
     return runs[::-1]

@@ -92,6 +92,14 @@ def test_only_renormalises(detector):
     assert sum(share for _, share in found.candidates) == pytest.approx(1, abs=1e-3)
 
 
+def test_exclude_rules_languages_out(detector):
+    found = detector.detect(GO, top=200, exclude=["Go", "js"])
+    assert set(detector.languages) - set(dict(found.candidates)) == {"go", "javascript"}
+    assert detector.detect(GO, only=["go", "c"], exclude=["c"]).candidates == (("go", 1.0),)
+    with pytest.raises(UnknownLanguageError, match="at least one"):
+        detector.detect(GO, only=["go"], exclude=["go"])
+
+
 def test_a_hint_leans_but_does_not_overrule(detector):
     text = "total = total + 1"
     plain, hinted = (dict(detector.detect(text, hints, top=60).candidates) for hints in ([], ["r"]))

@@ -64,7 +64,7 @@ def test_consolidation_keeps_the_weights_nearer(work, sources, monkeypatch):
     def stop(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("plangrec_training.model.meta_training.train_meta_model", stop)
+    monkeypatch.setattr("plangrec_training.model.meta_training.train_meta_models", stop)
 
     def drift(strength):
         add(work, sources, "erlang", "--extension=erl", "--run=ewc", "--lines=3000", strength)

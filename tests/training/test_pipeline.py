@@ -53,7 +53,7 @@ def test_an_interrupted_run_ends_with_the_same_weights(work, monkeypatch):
     monkeypatch.setattr("plangrec_training.model.line_training._ROUND_LINES", 14_000)
     assert train("line", "--work", work, "--run=whole", *LINE_OPTIONS).exit_code == 0
     with interrupted_at_round(2):
-        assert train("line", "--work", work, "--run=cut", *LINE_OPTIONS).exit_code == 1
+        assert train("line", "--work", work, "--run=cut", *LINE_OPTIONS).exit_code == 130
     assert "unfinished" in train("calibrate", "--work", work, "--run=cut").stderr
     assert train("line", "--work", work, "--run=cut", *LINE_OPTIONS).exit_code == 0
     whole, cut = (

@@ -21,6 +21,7 @@ from ..options import (
     settings_options,
     work_option,
 )
+from ..pastes.store import Pastes
 from ..workspace import Workspace, require
 from .comparison import compare
 from .data import ExtendedDataset, NewLanguage, collect_files
@@ -70,7 +71,7 @@ def add_language(
     """Teach a trained run one more language, and print what that changed."""
     from ..model.calibration import calibrate
     from ..model.export import export
-    from ..model.meta_training import train_meta_model
+    from ..model.meta_training import train_meta_models
     from .tuning import Tuning, tune_line_models
 
     old, space = Workspace(work, source), Workspace(work, run or f"with-{language}")
@@ -99,8 +100,9 @@ def add_language(
 
     dataset = ExtendedDataset(base, new)
     tune_line_models(dataset, new, old.run, space.run, Tuning(lines, ewc, seed))
-    train_meta_model(dataset, space.run, MetaSettings(**meta), seed)
-    calibrate(dataset, space.run, seed)
+    pastes = Pastes(space.pastes)
+    train_meta_models(dataset, pastes, space.run, MetaSettings(**meta), seed)
+    calibrate(dataset, space.run, seed, pastes=pastes)
     export(dataset, space.run, folder, seed)
     click.echo(f"wrote {folder}", err=True)
     click.echo(compare(before, Detector(model=folder), base, new, seed))

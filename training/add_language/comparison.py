@@ -46,4 +46,4 @@ def _runs(new: NewLanguage, length: int) -> Iterator[Example]:
 def _accuracy(detector: Detector, examples: list[Example]) -> float:
     found = detector.detect_many(example.text for example in examples)
     labels = [example.label for example in examples]
-    return score(labels, found, detector.bundle.thresholds.write).accuracy or 0.0
+    return score(labels, found).accuracy or 0.0

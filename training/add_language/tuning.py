@@ -59,6 +59,8 @@ def _tune(
     old = LineNetwork.from_state(saved["network"])
     if old.output.out_features != len(dataset.labels) - 1:
         raise InputError(f"{path} was trained on other labels than the dataset's")
+    if not len(old.vocabulary):
+        raise InputError(f"{path} was adopted from a bundle, which does not list its features")
     features = load_vocabulary(new)
     is_unknown = ~np.isin(features, old.vocabulary.cpu().numpy())
     network = grown_network(old, features[is_unknown][:_NEW_FEATURES])

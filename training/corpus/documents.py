@@ -6,7 +6,8 @@ import textwrap
 from collections.abc import Iterator
 from typing import Any, Literal, NamedTuple
 
-from plangrec_core.fences.tagging import find_fences
+from plangrec_core import InputError
+from plangrec_core.fences.finding import find_fences
 from plangrec_core.languages import TEXT
 from plangrec_core.text.line_kinds import valid_lines
 from plangrec_core.text.lines import extract, split_lines, trimmed_lines, with_lf_ends
@@ -43,7 +44,11 @@ class Document(NamedTuple):
 def from_markdown(path: str, markdown: str) -> Iterator[Document]:
     """Yield a page's tagged fences, the output shown in its transcripts, and its prose."""
     lines = split_lines(markdown)
-    for fence in find_fences(markdown) if "```" in markdown or "~~~" in markdown else ():
+    try:
+        fences = list(find_fences(markdown)) if "```" in markdown or "~~~" in markdown else []
+    except InputError:
+        return
+    for fence in fences:
         lines[fence.line - 1 : fence.end_line] = [""] * (fence.end_line - fence.line + 1)
         label = label_by_tag(fence.info)
         if label is None or contradicts_tag(label, fence.code):

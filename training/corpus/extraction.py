@@ -27,7 +27,7 @@ from .documents import (
     from_notebook,
     from_restructured_text,
 )
-from .file_labels import label_by_content, label_by_path
+from .file_labels import label_by_content, label_by_path, label_by_rule
 from .grammars import parses_as
 from .teaching import table_digest, teaching
 
@@ -149,7 +149,9 @@ def _select(
     reads: Counter[str] = Counter()
     markdown_left = _MAX_MARKDOWN_CHARACTERS
     for path in sorted(files, key=stable_hash):
-        listed = next((label for label, glob in rules if fnmatchcase(path, glob)), None)
+        listed = next(
+            (label_by_rule(name) for name, glob in rules if fnmatchcase(path, glob)), None
+        )
         is_page = path.lower().endswith(_PAGE_EXTENSIONS)
         suffix = PurePosixPath(path.lower()).suffix
         by_name = "markdown" if is_page else suffix if suffix in _CONTAINERS else None

@@ -43,6 +43,12 @@ def _content_rules() -> dict[str, list[tuple[str, str | None]]]:
 _BY_CONTENT = _content_rules()
 
 
+def label_by_rule(name: str) -> str:
+    """Return what a manifest's `name:glob` rule teaches; a name that is no language stays."""
+    row = whole_table().rows.get(name)
+    return (_label(row) or "skip") if row else name
+
+
 def label_by_path(path: str) -> str | None:
     """Return a provisional label, good enough for quotas, or None to leave the file unread."""
     file = PurePosixPath(path.lower())

@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 from tqdm import tqdm
 
 from plangrec_core import Detection, Detector
-from plangrec_core.fences.tagging import exact_confidence, fence_tag
 from plangrec_core.languages import TEXT, family_of
 
 from ..dataset import held_out_sets as sets
@@ -27,8 +26,6 @@ COLUMNS = {
     "answered": "Answered",
     "answers_right": "Answers right",
     "calibration_error": "Calibration error",
-    "written": "Written",
-    "written_right": "Written right",
 }
 _CALIBRATION_BINS = 10
 
@@ -49,10 +46,6 @@ class Scores:
     """Of those, by family."""
     calibration_error: float | None
     """Of the best candidate's probability, in ten bins."""
-    written: float | None
-    """`fences --fix` would write a tag."""
-    written_right: float | None
-    """Of those, exactly."""
     recall: dict[str, float]
     confusions: dict[str, int]
 
@@ -96,9 +89,7 @@ class Guesses:
 class Outcomes(Guesses):
     """What the detector did with each input of a set."""
 
-    def __init__(
-        self, labels: Sequence[str], detections: Sequence[Detection], write_threshold: float
-    ) -> None:
+    def __init__(self, labels: Sequence[str], detections: Sequence[Detection]) -> None:
         best = [found.candidates[0] if found.candidates else (TEXT, 0.0) for found in detections]
         super().__init__(labels, [guess for guess, _ in best])
         self.confidence = np.array([probability for _, probability in best])
@@ -107,13 +98,6 @@ class Outcomes(Guesses):
         given = list(zip(labels, (found.language or TEXT for found in detections), strict=True))
         self._answered = np.array([found.language is not None for found in detections])
         self._same_family = np.array([family_of(one) == family_of(other) for one, other in given])
-        self._same = np.array([one == other for one, other in given])
-        self._written = np.array(
-            [
-                bool(fence_tag(one)) and exact_confidence(one) >= write_threshold
-                for one in detections
-            ]
-        )
 
     def figures(self, weights: Floats) -> dict[str, float]:
         """Return the figures that COLUMNS names. A share of nothing is NaN."""
@@ -124,8 +108,6 @@ class Outcomes(Guesses):
             "answered": share(self._answered, weights),
             "answers_right": share(self._same_family, weights * self._answered),
             "calibration_error": float(np.abs(gaps).sum() / weights.sum()),
-            "written": share(self._written, weights),
-            "written_right": share(self._same, weights * self._written),
         }
 
 
@@ -169,13 +151,13 @@ def evaluate(
         if examples := load():
             found = detector.detect_many((example.text for example in examples), only=only)
             labels = [example.label for example in examples]
-            results[name] = score(labels, found, detector.bundle.thresholds.write)
+            results[name] = score(labels, found)
     return results
 
 
-def score(labels: Sequence[str], detections: Sequence[Detection], write_threshold: float) -> Scores:
+def score(labels: Sequence[str], detections: Sequence[Detection]) -> Scores:
     """Compare detections with their inputs' labels."""
-    outcomes = Outcomes(labels, detections, write_threshold)
+    outcomes = Outcomes(labels, detections)
     weights = np.ones(len(labels))
     recall = zip(outcomes.names, outcomes.per_label(weights)[1].tolist(), strict=True)
     mistakes = Counter(

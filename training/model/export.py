@@ -9,9 +9,8 @@ import onnx
 from onnx.external_data_helper import set_external_data
 
 from plangrec_core import ModelError
-from plangrec_core.inference.bundle import LINE_MODEL_FILE, META_MODEL_FILE, Bundle
+from plangrec_core.inference.bundle import LINE_MODEL_FILE, Bundle
 from plangrec_core.inference.model import Model, softmax
-from plangrec_core.text.lines import Excerpt
 
 from ..dataset.splits import Dataset
 from .calibration import load_calibration
@@ -21,7 +20,7 @@ _LINE_WEIGHTS_FILE = "line.bin"
 _LARGE_TENSOR_BYTES = 1_000_000
 _ALIGNMENT = 4096
 _CHECKED_SNIPPETS = 2000
-# The int8 table is the only intended difference.
+# The int8 tables are the only intended difference.
 _MAX_MEAN_DIFFERENCE = 0.01
 _MAX_DIFFERENCE = 0.15
 
@@ -31,8 +30,8 @@ def export(
 ) -> float:
     """Write the run's bundle. Return the largest difference from PyTorch in any probability."""
     stack = stack or TokenStack.load(dataset, run)
-    line, meta = stack.graphs()
-    files = {**_with_weights_apart(line), META_MODEL_FILE: meta}
+    files = stack.graphs()
+    files |= _with_weights_apart(files[LINE_MODEL_FILE])
     digests = {name: hashlib.sha256(data).hexdigest() for name, data in files.items()}
     bundle = Bundle(
         dataset.labels,
@@ -71,12 +70,13 @@ def _with_weights_apart(line_graph: bytes) -> dict[str, bytes]:
 
 def check_against_pytorch(model: Model, stack: Stack, seed: int) -> float:
     """Return the largest difference on validation snippets; raise ModelError if too big."""
-    inputs = [snippet.lines for snippet in stack.validation_snippets(_CHECKED_SNIPPETS, seed)]
-    logits = stack.judge_inputs(inputs)
-    expected = softmax(model.bundle.calibration.apply(logits, np.array(list(map(len, inputs)))))
-    lines = [lines[0] for lines in inputs]
+    snippets = stack.validation_snippets(_CHECKED_SNIPPETS, seed)
+    excerpts = [model.extract(snippet.text)._replace(declared=None) for snippet in snippets]
+    sizes = np.array([len(excerpt.lines) for excerpt in excerpts])
+    expected = softmax(model.bundle.calibration.apply(stack.judge_inputs(excerpts), sizes))
+    lines = [excerpt.lines[0] for excerpt in excerpts]
     gaps = [
-        softmax(model.judge_inputs([Excerpt(lines, False) for lines in inputs])) - expected,
+        softmax(model.judge_inputs(excerpts)) - expected,
         model.judge_lines(lines)[0] - stack.judge_lines(lines),
     ]
     differences = np.abs(np.concatenate(gaps)).max(axis=1)

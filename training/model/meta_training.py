@@ -1,107 +1,112 @@
-"""Trains the meta-model on predictions for owners that the predicting model never saw.
+"""Trains the two models that read lines in order: the meta-model and the segment model."""
 
-On lines that it was trained on, a line model is far surer than it will be in use, and a
-meta-model fitted to that learns nothing.
-"""
-
-from collections.abc import Sequence
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
-from tqdm import tqdm
+from torch import Tensor
 
-from plangrec_core import InputError
-from plangrec_core.inference.meta_features import Floats, summarise_all
-from plangrec_core.inference.model import index_lines
+from plangrec_core import InputError, SegmentKind
+from plangrec_core.inference.ordered_features import Indices
 
-from ..dataset.snippets import draw_snippets
 from ..dataset.splits import Dataset
-from ..manifest import stable_hash
-from ..networks.architectures import LineNetwork, MetaNetwork, best_device
-from ..workspace import finished_file
+from ..networks.architectures import LineNetwork, best_device
+from ..networks.ordered import MetaNetwork, SegmentNetwork, sizes_of
+from ..pastes.store import Pastes
 from .checkpoints import Parts, load_finished, set_learning_rate, train_in_rounds
-from .line_training import LINE_CHECKPOINT, fold_checkpoint, fold_of
+from .examples import ExampleMaker, Examples
+from .line_training import LINE_CHECKPOINT
 from .settings import MetaSettings
 
 META_CHECKPOINT = "meta.pt"
+SEGMENT_CHECKPOINT = "segments.pt"
 
-_SNIPPETS_PER_PASS = 10_000
-_BATCH_SNIPPETS = 512
-_RATE = 0.002
-_MIN_DEVIATION = 0.1
+_RATE = 0.003
+_WEIGHT_DECAY = 0.1
+# Strong enough that a cue which only one project or post has fades away.
+_CUE_DECAY = 4.0
+_PASTE_WEIGHT = 3.0
+_BEST_ANSWER_SHARE = 0.5
 
 
-def load_networks(run: Path) -> tuple[LineNetwork, MetaNetwork]:
-    """Return a run's finished line model and meta-model."""
+def load_networks(run: Path) -> tuple[LineNetwork, MetaNetwork, SegmentNetwork]:
+    """Return a run's finished networks."""
     line = load_finished(run / LINE_CHECKPOINT, "line")["network"]
     if "table" not in line:
         raise InputError(f"{run} holds a character model; `plangrec-train paper train` exports it")
-    meta = load_finished(run / META_CHECKPOINT, "meta")["network"]
-    return LineNetwork.from_state(line), MetaNetwork.from_state(meta)
-
-
-def summarise_inputs(network: LineNetwork, inputs: Sequence[Sequence[str]], title: str) -> Floats:
-    """Return the meta-model's input for each list of lines."""
-    parts = []
-    for start in tqdm(range(0, len(inputs), _SNIPPETS_PER_PASS), title, leave=False):
-        lines, rows, counts = index_lines(inputs[start : start + _SNIPPETS_PER_PASS])
-        parts.append(summarise_all(*network.judge_lines(lines), rows, counts))
-    return np.concatenate(parts)
-
-
-def train_meta_model(dataset: Dataset, run: Path, settings: MetaSettings, seed: int) -> None:
-    """Make the out-of-fold examples, or reuse them, and fit the meta-model."""
-    folds = max(1, len(list(run.glob("fold-*.pt"))))
-    files = [_examples(dataset, run, fold, folds, settings.snippets, seed) for fold in range(folds)]
-    device = best_device()
-    summaries, targets = (
-        torch.from_numpy(np.concatenate([np.load(file)[name] for file in files])).to(device)
-        for name in ("summaries", "targets")
+    cuts, answers = (
+        load_finished(run / name, "meta")["network"]
+        for name in (SEGMENT_CHECKPOINT, META_CHECKPOINT)
     )
-    torch.manual_seed(seed)
-    network = MetaNetwork(len(dataset.labels), settings.meta_hidden).to(device)
-    network.mean.copy_(summaries.mean(0))
-    network.scale.copy_(1 / summaries.std(0).clamp(min=_MIN_DEVIATION))
-    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.1)
+    meta, segments = MetaNetwork(*sizes_of(answers)), SegmentNetwork(*sizes_of(cuts))
+    for network, state in ((meta, answers), (segments, cuts)):
+        network.to(best_device()).eval().load_state_dict(state)
+    return LineNetwork.from_state(line), meta, segments
+
+
+def train_meta_models(
+    dataset: Dataset, pastes: Pastes, run: Path, settings: MetaSettings, seed: int
+) -> None:
+    """Make the examples, or reuse them, and fit both models."""
+    maker = ExampleMaker(dataset, pastes, run, settings.snippets, seed)
+    for name, kind, make, loss, epochs in (
+        (META_CHECKPOINT, MetaNetwork, maker.answers, _answer_loss, settings.epochs),
+        (SEGMENT_CHECKPOINT, SegmentNetwork, maker.cuts, _kind_loss, settings.segment_epochs),
+    ):
+        examples = make()
+        torch.manual_seed(seed)
+        network = kind(len(dataset.labels), settings.meta_hidden).to(best_device())
+        recipe = f"{examples.recipe} {settings.meta_hidden} {epochs} {seed}"
+        _fit(network, examples, loss, epochs, run / name, recipe)
+
+
+def _answer_loss(logits: Tensor, examples: Examples, inputs: Indices, _places: Indices) -> Tensor:
+    """Any right answer will do, but the best one is better."""
+    scores = logits.log_softmax(1)
+    answers = torch.from_numpy(examples.targets[inputs]).long().to(scores.device)
+    is_right = torch.zeros_like(scores, dtype=torch.bool).scatter_(1, answers, True)
+    any_right = scores.masked_fill(~is_right, -torch.inf).logsumexp(1)
+    best = scores.gather(1, answers[:, :1])[:, 0]
+    weights = torch.from_numpy(np.where(examples.is_paste[inputs], _PASTE_WEIGHT, 1)).to(scores)
+    return -torch.lerp(any_right, best, _BEST_ANSWER_SHARE) @ weights
+
+
+def _kind_loss(scores: Tensor, examples: Examples, _inputs: Indices, places: Indices) -> Tensor:
+    """A long text counts for more than a short one, but not by its number of lines."""
+    allowed = examples.targets[places][:, :, None] & 1 << np.arange(len(SegmentKind))
+    is_wrong = torch.from_numpy(allowed == 0).to(scores.device)
+    loss: Tensor = -scores.masked_fill(is_wrong, -torch.inf).logsumexp(2).sum() / len(places) ** 0.3
+    return loss
+
+
+def _fit(
+    network: MetaNetwork | SegmentNetwork,
+    examples: Examples,
+    loss_of: Callable[[Tensor, Examples, Indices, Indices], Tensor],
+    epochs: int,
+    path: Path,
+    recipe: str,
+) -> None:
+    sequences, cues = examples.sequences, network.reader.cues
+    groups: list[dict[str, Any]] = [
+        {"params": [cues], "weight_decay": _CUE_DECAY},
+        {"params": [parameter for parameter in network.parameters() if parameter is not cues]},
+    ]
+    optimiser = torch.optim.AdamW(groups, weight_decay=_WEIGHT_DECAY, fused=True)
 
     def run_round(number: int, random: np.random.Generator) -> float:
-        batches = torch.split(torch.from_numpy(random.permutation(len(targets))), _BATCH_SNIPPETS)
-        total = torch.zeros((), device=device)
-        for step, batch in enumerate(batches):
-            remaining = 1 - (number + step / len(batches)) / settings.epochs
-            loss = torch.nn.functional.cross_entropy(network(summaries[batch]), targets[batch])
+        batches, total = sequences.batches(random), 0.0
+        for step, (inputs, places) in enumerate(batches):
+            # Summed, so that a small batch of a rare length does not count as a full one.
+            loss = loss_of(network(*sequences.tensors(places)), examples, inputs, places)
             optimiser.zero_grad()
             torch.autograd.backward(loss)
-            set_learning_rate(optimiser, _RATE * remaining)
+            set_learning_rate(optimiser, _RATE * (1 - (number + step / len(batches)) / epochs))
             optimiser.step()
-            total += loss.detach()
-        return float(total) / len(batches)
+            total += loss.item()
+        return total / len(sequences.counts)
 
-    recipe = f"{[file.name for file in files]} {settings} {seed}"
     parts: Parts = {"network": network, "optimiser": optimiser}
-    train_in_rounds(run / META_CHECKPOINT, recipe, settings.epochs, parts, run_round)
-
-
-def _examples(dataset: Dataset, run: Path, fold: int, folds: int, total: int, seed: int) -> Path:
-    """Write one fold's summaries and targets, unless they are there."""
-    saved = load_finished(fold_checkpoint(run, fold), "folds")
-    digest = stable_hash(f"{saved['recipe']} {dataset.fingerprint} {total} {seed}")
-    path = run / f"examples-{fold}-{digest:016x}.npz"
-    if not path.exists():
-        documents = dataset.documents("train")
-        chosen = fold_of(dataset, documents.records, folds) == fold
-        # The fold model cannot name a label whose every owner is in this fold.
-        others = fold_of(dataset, dataset.line_sources, folds) != fold
-        chosen &= np.isin(documents.records["label"], dataset.line_sources["label"][others])
-        random = np.random.default_rng(digest)
-        drawn = draw_snippets(dataset, documents, chosen, total // folds, random)
-        snippets = list(tqdm(drawn, f"snippets of fold {fold}", total // folds, leave=False))
-        network = LineNetwork.from_state(saved["network"])
-        summaries = summarise_inputs(network, [snippet.lines for snippet in snippets], "judging")
-        targets = np.array([dataset.labels.index(snippet.label) for snippet in snippets], np.int64)
-        for stale in run.glob(f"examples-{fold}-*.npz"):
-            stale.unlink()
-        with finished_file(path) as partial:
-            np.savez(partial, summaries=summaries, targets=targets)
-    return path
+    train_in_rounds(path, recipe, epochs, parts, run_round)

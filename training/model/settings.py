@@ -22,8 +22,9 @@ class LineSettings:
 
 @dataclass(frozen=True)
 class MetaSettings:
-    """Of the meta-model."""
+    """Of the meta-model and the segment model."""
 
-    snippets: int = _setting(600_000, "Snippets that the meta-model learns from.")
-    epochs: int = _setting(4, "Passes over those snippets.")
-    meta_hidden: int = _setting(96, "Units in the meta-model's hidden layer.")
+    snippets: int = _setting(600_000, "Snippets of the corpus that the meta-model learns from.")
+    epochs: int = _setting(1, "Passes over those snippets; after one, it learns them by heart.")
+    segment_epochs: int = _setting(3, "Passes over the segment model's examples.")
+    meta_hidden: int = _setting(32, "LSTM units in each direction, in both models.")

@@ -6,18 +6,23 @@ from pathlib import Path
 from typing import Protocol
 
 import numpy as np
+import torch
 
 from plangrec_core import InputError
+from plangrec_core.inference.bundle import LINE_MODEL_FILE, META_MODEL_FILE, SEGMENT_MODEL_FILE
 from plangrec_core.inference.components import Components
 from plangrec_core.inference.meta_features import Floats
+from plangrec_core.text.lines import Excerpt
 
 from ..dataset.snippets import Snippet, draw_snippets
 from ..dataset.splits import Dataset
-from ..networks.architectures import LineNetwork, MetaNetwork
-from ..networks.graphs import line_graph, meta_graph
-from .meta_training import load_networks, summarise_inputs
+from ..networks.architectures import LineNetwork
+from ..networks.graphs import line_graph
+from ..networks.ordered import MetaNetwork, SegmentNetwork
+from .meta_training import load_networks
+from .sequences import Sequences
 
-# With the default settings, this keeps a bundle under 12 MB.
+# With the default settings, this keeps a bundle under 13 MB.
 _BUNDLE_ROWS = 150_000
 
 
@@ -34,11 +39,11 @@ class Stack(Protocol):
     def judge_lines(self, lines: Sequence[str]) -> Floats:
         """Return the line model's probabilities."""
 
-    def judge_inputs(self, inputs: Sequence[Sequence[str]]) -> Floats:
+    def judge_inputs(self, excerpts: Sequence[Excerpt]) -> Floats:
         """Return the meta-model's uncalibrated logits."""
 
-    def graphs(self) -> tuple[bytes, bytes]:
-        """Return the line model and the meta-model in ONNX."""
+    def graphs(self) -> dict[str, bytes]:
+        """Return the networks in ONNX, by their file names in a bundle."""
 
 
 @dataclass(frozen=True)
@@ -48,15 +53,16 @@ class TokenStack:
     dataset: Dataset
     line: LineNetwork
     meta: MetaNetwork
+    segments: SegmentNetwork
     components = Components()
 
     @classmethod
     def load(cls, dataset: Dataset, run: Path) -> "TokenStack":
         """Return a run's finished networks, as a bundle will hold them."""
-        line, meta = load_networks(run)
+        line, meta, segments = load_networks(run)
         if line.output.out_features != len(dataset.labels):
             raise InputError(f"the models in {run} were trained on other labels than the dataset's")
-        return cls(dataset, line.shrunk(_BUNDLE_ROWS), meta)
+        return cls(dataset, line.shrunk(_BUNDLE_ROWS), meta, segments)
 
     def validation_snippets(self, count: int, seed: int) -> list[Snippet]:
         documents = self.dataset.documents("validation")
@@ -67,8 +73,17 @@ class TokenStack:
     def judge_lines(self, lines: Sequence[str]) -> Floats:
         return self.line.judge_lines(lines)[0]
 
-    def judge_inputs(self, inputs: Sequence[Sequence[str]]) -> Floats:
-        return self.meta.judge(summarise_inputs(self.line, inputs, "judging"))
+    @torch.inference_mode()
+    def judge_inputs(self, excerpts: Sequence[Excerpt]) -> Floats:
+        sequences = Sequences.judged(self.line, excerpts)
+        logits = np.empty((len(excerpts), len(self.dataset.labels)), np.float32)
+        for inputs, places in sequences.batches():
+            logits[inputs] = self.meta(*sequences.tensors(places)).cpu().numpy()
+        return logits
 
-    def graphs(self) -> tuple[bytes, bytes]:
-        return line_graph(self.line), meta_graph(self.meta)
+    def graphs(self) -> dict[str, bytes]:
+        return {
+            LINE_MODEL_FILE: line_graph(self.line),
+            META_MODEL_FILE: self.meta.graph(),
+            SEGMENT_MODEL_FILE: self.segments.graph(),
+        }

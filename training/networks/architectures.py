@@ -1,4 +1,4 @@
-"""The line model and the meta-model, in PyTorch."""
+"""The line model, in PyTorch."""
 
 from collections.abc import Sequence
 
@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from plangrec_core.inference.encoding import encode
-from plangrec_core.inference.meta_features import LABEL_BLOCKS, SIZE_FEATURES, Floats
+from plangrec_core.inference.meta_features import Floats
+from plangrec_core.inference.ordered_features import line_cues
 
 from .lookup import Lookup
 from .row_sharing import share_rows
@@ -59,6 +60,8 @@ class LineNetwork(nn.Module):
 
     def shrunk(self, rows: int) -> "LineNetwork":
         """Return a network that knows the same features with a table of at most `rows` rows."""
+        if len(self.table) <= rows:
+            return self
         table, places = share_rows(self.table.cpu(), rows)
         slots = self.lookup.with_rows(self.vocabulary.cpu().numpy(), places[1:]).slots
         changes = {"table": table, "slots": torch.from_numpy(slots)}
@@ -78,7 +81,7 @@ class LineNetwork(nn.Module):
         return logits
 
     @torch.inference_mode()
-    def judge_lines(self, lines: Sequence[str]) -> tuple[Floats, NDArray[np.intp]]:
+    def judge_lines(self, lines: Sequence[str]) -> tuple[Floats, NDArray[np.int32]]:
         """Return what the core's `Model.judge_lines` does."""
         encoded = encode(lines)
         probabilities = np.empty((len(lines), self.output.out_features), np.float32)
@@ -86,57 +89,10 @@ class LineNetwork(nn.Module):
             rows = self.rows_of(encoded.features[encoded.token_grid(batch)])
             tokens = sum_embeddings(torch.from_numpy(rows).to(self.table.device), self.table)
             probabilities[batch] = self(tokens).softmax(1).cpu().numpy()
-        return probabilities, encoded.lengths
+        return probabilities, line_cues(encoded)
 
 
 def sum_embeddings(rows: Tensor, table: Tensor) -> Tensor:
     """Map (steps, lines, features) row numbers to (steps, lines, width) token vectors."""
     sums = nn.functional.embedding_bag(rows.flatten(0, 1), table, mode="sum")
     return sums.view(*rows.shape[:2], -1)
-
-
-class MetaNetwork(nn.Module):
-    """An MLP over an input's summary that corrects a weighted sum of the summary's blocks.
-
-    The sum treats all labels alike, so it holds for languages with few owners. The MLP learns
-    what is particular: that a page stays HTML despite its CSS.
-    """
-
-    mean: Tensor
-    scale: Tensor
-
-    def __init__(self, labels: int, hidden: int) -> None:
-        super().__init__()
-        width = LABEL_BLOCKS * labels + SIZE_FEATURES
-        self.register_buffer("mean", torch.zeros(width))
-        self.register_buffer("scale", torch.ones(width))
-        self.block_weights = nn.Linear(SIZE_FEATURES, LABEL_BLOCKS)
-        self.hidden = nn.Linear(width, hidden)
-        self.dropout = nn.Dropout(0.2)
-        self.output = nn.Linear(hidden, labels)
-        with torch.no_grad():
-            # Start as the mean of log-probabilities.
-            for parameter in (*self.block_weights.parameters(), *self.output.parameters()):
-                parameter.zero_()
-            self.block_weights.bias[0] = 1
-
-    @classmethod
-    def from_state(cls, state: dict[str, Tensor]) -> "MetaNetwork":
-        """Rebuild a network from its state dict."""
-        network = cls(*state["output.weight"].shape)
-        network.load_state_dict(state)
-        return network.to(best_device()).eval()
-
-    def forward(self, summaries: Tensor) -> Tensor:
-        """Map (inputs, summary width) to (inputs, labels) logits."""
-        blocks = summaries[:, :-SIZE_FEATURES].reshape(len(summaries), LABEL_BLOCKS, -1)
-        weights = self.block_weights(summaries[:, -SIZE_FEATURES:])
-        hidden = self.hidden((summaries - self.mean) * self.scale).relu()
-        logits: Tensor = (weights[:, :, None] * blocks).sum(1) + self.output(self.dropout(hidden))
-        return logits
-
-    @torch.inference_mode()
-    def judge(self, summaries: Floats) -> Floats:
-        """Return uncalibrated logits."""
-        logits: Floats = self(torch.from_numpy(summaries).to(self.mean.device)).cpu().numpy()
-        return logits

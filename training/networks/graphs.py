@@ -1,21 +1,24 @@
-"""The two networks as ONNX graphs.
+"""The line model as an ONNX graph, and the builder that all graphs share.
 
 They are written out by hand because no exporter gives an int8 table, a hash look-up and an LSTM
 with per-line lengths. Arithmetic stays in float32: dynamic quantisation scales a whole batch
 together, so one input's answer would depend on its neighbours.
 """
 
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import onnx
+import torch
 from onnx import TensorProto, helper, numpy_helper
 from torch import Tensor, nn
 
 from plangrec_core.inference.encoding import FEATURES_PER_TOKEN
-from plangrec_core.inference.meta_features import LABEL_BLOCKS, SIZE_FEATURES
 
-from .architectures import LineNetwork, MetaNetwork
+from .architectures import LineNetwork
 from .lookup import Lookup
 
 _OPSET = 17
@@ -40,9 +43,22 @@ class Graph:
     def linear(self, operand: str, layer: nn.Linear) -> str:
         return self.add("Gemm", operand, layer.weight, layer.bias, transB=1)
 
-    def finish(self, inputs: list[onnx.ValueInfoProto], output: str, labels: int) -> bytes:
+    def summed_rows(self, table: np.ndarray, rows: str, count: int) -> str:
+        """Look rows up in an int8 table, and add them over the first axis, of size `count`."""
+        vectors = self.add("Cast", self.add("Gather", table, rows), to=TensorProto.FLOAT)
+        # As a product with ones, this sum takes a fraction of ReduceSum's time.
+        flat = self.add("MatMul", np.ones((1, count), np.float32), self.add("Flatten", vectors))
+        return self.add("Reshape", flat, self.add("Shape", vectors, start=1))
+
+    def finish(
+        self,
+        inputs: list[onnx.ValueInfoProto],
+        output: str,
+        labels: int,
+        axes: Sequence[str] = ("batch",),
+    ) -> bytes:
         self._nodes[-1].output[0] = output
-        outputs = [helper.make_tensor_value_info(output, TensorProto.FLOAT, ["batch", labels])]
+        outputs = [helper.make_tensor_value_info(output, TensorProto.FLOAT, [*axes, labels])]
         graph = helper.make_graph(self._nodes, output, inputs, outputs, self._constants)
         opsets = [helper.make_opsetid("", _OPSET)]
         model = helper.make_model(graph, opset_imports=opsets, ir_version=_IR_VERSION)
@@ -60,17 +76,11 @@ def line_graph(network: LineNetwork) -> bytes:
     """`features` (steps, batch, 13) and `lengths` (batch) to `probabilities` (batch, labels)."""
     graph = Graph()
     # Unknown features and padding get the first row or this last one.
-    table = np.pad(_array(network.table), [(0, 1), (0, 0)])
-    step = np.maximum(np.abs(table).max(axis=0), 1e-6) / np.float32(127)
+    table, step = quantise(np.pad(_array(network.table), [(0, 1), (0, 0)]))
     # Features go first, so that summing them adds long contiguous runs.
     features = graph.add("Transpose", "features", perm=[2, 0, 1])
     rows = _rows(graph, network.lookup, features, len(table) - 1)
-    quantised = graph.add("Gather", np.round(table / step).astype(np.int8), rows)
-    vectors = graph.add("Cast", quantised, to=TensorProto.FLOAT)
-    # As a product with ones, this sum takes a fraction of ReduceSum's time.
-    ones = np.ones((1, FEATURES_PER_TOKEN), np.float32)
-    flat = graph.add("MatMul", ones, graph.add("Flatten", vectors))
-    tokens = graph.add("Reshape", flat, graph.add("Shape", vectors, start=1))
+    tokens = graph.summed_rows(table, rows, FEATURES_PER_TOKEN)
 
     # The layers that read the tokens undo the table's scaling, in their weights.
     lstm = network.lstm
@@ -105,24 +115,29 @@ def line_graph(network: LineNetwork) -> bytes:
     return graph.finish(inputs, "probabilities", network.output.out_features)
 
 
-def meta_graph(network: MetaNetwork) -> bytes:
-    """`summaries` (batch, width) to uncalibrated `logits` (batch, labels)."""
-    graph = Graph()
-    labels, width = network.output.out_features, network.hidden.in_features
-    blocks = graph.add("Slice", "summaries", [0], [-SIZE_FEATURES], [1])
-    sizes = graph.add("Slice", "summaries", [-SIZE_FEATURES], [width], [1])
-    weighted = graph.add(
-        "MatMul",
-        graph.add("Unsqueeze", graph.linear(sizes, network.block_weights), [1]),
-        graph.add("Reshape", blocks, [0, LABEL_BLOCKS, labels]),
-    )
-    # Standardising the input is folded into the first layer.
-    weight = network.hidden.weight * network.scale
-    bias = network.hidden.bias - weight @ network.mean
-    hidden = graph.add("Relu", graph.add("Gemm", "summaries", weight, bias, transB=1))
-    graph.add("Add", graph.add("Flatten", weighted), graph.linear(hidden, network.output))
-    inputs = [helper.make_tensor_value_info("summaries", TensorProto.FLOAT, ["batch", width])]
-    return graph.finish(inputs, "logits", labels)
+def line_network_of(path: Path) -> LineNetwork:
+    """Undo `line_graph`. Which features the network knows is lost, though it still knows them."""
+    graph = onnx.load(path).graph
+    constants = {tensor.name: numpy_helper.to_array(tensor).copy() for tensor in graph.initializer}
+    operands: dict[str, list[np.ndarray]] = defaultdict(list)
+    for node in graph.node:
+        operands[node.op_type] += [constants[name] for name in node.input if name in constants]
+    state = dict(zip(("shifts", "slots"), operands["GatherElements"], strict=True))
+    state |= {"vocabulary": np.empty(0, np.int32), "table": operands["Gather"][0][:-1].astype("f4")}
+    names = ("hidden.weight", "hidden.bias", "output.weight", "output.bias")
+    state |= zip(names, operands["Gemm"], strict=True)
+    inputs, recurrences, biases = operands["LSTM"]
+    names = ("weight_ih", "weight_hh", "bias_ih", "bias_hh")
+    for name, both in zip(names, (inputs, recurrences, *np.split(biases, 2, axis=1)), strict=True):
+        gates = both.reshape(2, 4, -1)[:, np.argsort(_GATE_ORDERS["LSTM"])].reshape(both.shape)
+        state |= {f"lstm.{name}_l0": gates[0], f"lstm.{name}_l0_reverse": gates[1]}
+    return LineNetwork.from_state({name: torch.from_numpy(array) for name, array in state.items()})
+
+
+def quantise(table: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return a table in int8, and what one stands for in each column."""
+    step = np.maximum(np.abs(table).max(axis=0), 1e-6) / np.float32(127)
+    return np.round(table / step).astype(np.int8), step
 
 
 def _rows(graph: Graph, lookup: Lookup, features: str, last_row: int) -> str:

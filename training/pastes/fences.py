@@ -1,11 +1,12 @@
 """The fences that the authors of the corpus's Markdown left untagged."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from plangrec_core import InputError
-from plangrec_core.fences.tagging import find_fences
+from plangrec_core.fences.finding import find_fences
 from plangrec_core.text.reading import decode
 
 from ..corpus.clones import blob_reader, git_dir_of, list_files
@@ -44,6 +45,7 @@ def read_pages(repository: Repository, clones: Path) -> Iterator[tuple[str, str]
 def untagged_fences(repository: Repository, clones: Path) -> Iterator[UntaggedFence]:
     """Yield a clone's untagged fences that are not blank."""
     for path, page in read_pages(repository, clones):
-        for fence in find_fences(page):
-            if not fence.info and fence.code.strip():
-                yield UntaggedFence(repository, path, fence.line, fence.code)
+        with suppress(InputError):
+            for fence in find_fences(page):
+                if not fence.info and fence.code.strip():
+                    yield UntaggedFence(repository, path, fence.line, fence.code)

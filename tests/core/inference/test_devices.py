@@ -12,7 +12,12 @@ from click.testing import CliRunner
 from plangrec_apps.cli.main import main
 from plangrec_core import Detector, DeviceError
 from plangrec_core.inference import devices
-from plangrec_core.inference.bundle import LINE_MODEL_FILE, META_MODEL_FILE, SHIPPED_MODEL
+from plangrec_core.inference.bundle import (
+    LINE_MODEL_FILE,
+    META_MODEL_FILE,
+    SEGMENT_MODEL_FILE,
+    SHIPPED_MODEL,
+)
 from plangrec_core.inference.devices import CPU, CUDA, LARGE_BATCH_LINES
 from tests.samples import GO, LOG, PYTHON, SQL
 
@@ -57,7 +62,7 @@ def nodes_without_a_cuda_kernel(model):
     return [node.op_type for node in graph.node if not has_kernel(node)]
 
 
-@pytest.mark.parametrize("name", [LINE_MODEL_FILE, META_MODEL_FILE])
+@pytest.mark.parametrize("name", [LINE_MODEL_FILE, META_MODEL_FILE, SEGMENT_MODEL_FILE])
 def test_cuda_has_a_kernel_for_every_node_of_the_shipped_graphs(name):
     assert nodes_without_a_cuda_kernel(onnx.load(SHIPPED_MODEL / name)) == []
 

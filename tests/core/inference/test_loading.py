@@ -2,6 +2,7 @@ import hashlib
 import json
 import pickle
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -21,7 +22,7 @@ def edit(bundle, **changes):
 
 
 def test_the_shipped_model_is_small_enough():
-    assert sum(file.stat().st_size for file in SHIPPED_MODEL.iterdir()) <= 12_000_000
+    assert sum(file.stat().st_size for file in SHIPPED_MODEL.iterdir()) <= 16_000_000
 
 
 @pytest.mark.parametrize(
@@ -40,7 +41,9 @@ def test_a_wrong_description_is_named(bundle, changes, cause):
         Detector(model=bundle)
 
 
-@pytest.mark.parametrize("name", ["bundle.json", "line.onnx", "line.bin", "meta.onnx"])
+@pytest.mark.parametrize(
+    "name", ["bundle.json", "line.onnx", "line.bin", "meta.onnx", "segments.onnx"]
+)
 def test_a_damaged_or_missing_file_is_named(bundle, name):
     (bundle / name).write_bytes((bundle / name).read_bytes()[:100])
     with pytest.raises(ModelError, match=f"{name} is damaged"):
@@ -77,3 +80,14 @@ def test_a_worker_refuses_another_model(bundle):
 def test_a_folder_named_in_a_legacy_code_page(bundle):
     folder = bundle.rename(bundle.with_name("mod\udce8le"))
     assert Detector(model=folder).detect(GO).language == "go"
+
+
+def test_a_bundle_of_the_first_release_does_everything():
+    """It was made from generated programs by the code that first shipped format 1."""
+    old = Detector(model=Path(__file__).with_name("version_1_bundle"))
+    query = "SELECT carts, prices FROM t7;\nDROP TABLE user_order;\nINSERT INTO items VALUES (4);"
+    log = "12:00:41 INFO the cart was stock\n12:01:17 WARN no item for this order"
+    assert old.bundle.components.meta_features == "summary-1"
+    assert [found.language for found in old.detect_many([query, log])] == ["sql", None]
+    assert [one.language for one in old.segment(f"{log}\n{query}")] == [None, "sql"]
+    assert [line.language for line in old.detect_lines(query)] == ["sql"] * 3

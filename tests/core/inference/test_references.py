@@ -44,6 +44,7 @@ def extracted(name):
     excerpts = {case: EXTRACTORS[name](text) for case, text in TEXTS.items()}
     return {
         case: [one.lines if len(one.lines) < 10 else digest(one.lines), one.transcript]
+        + ([digest(list(one.layout)), one.declared] if name == "lines-2" else [])
         for case, one in excerpts.items()
     }
 

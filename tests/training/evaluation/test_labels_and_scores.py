@@ -7,7 +7,6 @@ from plangrec_training.corpus.file_labels import label_by_content, label_by_path
 from plangrec_training.dataset.taught_lines import labelled_lines
 from plangrec_training.evaluation.scores import score
 from plangrec_training.manifest import DEFAULT_MANIFEST, manifest_hash, read_manifest
-from plangrec_training.model.calibration import write_threshold
 
 
 def test_the_shipped_model_came_from_the_committed_manifest():
@@ -68,20 +67,14 @@ def test_line_labels(label, text, labels):
     assert [found for found, _ in labelled_lines(Document(label, "file", "", text))] == labels
 
 
-def test_the_write_threshold_is_the_lowest_that_is_precise_enough():
-    assert write_threshold([(0.99, True)] * 130 + [(0.95, False), (0.9, False)]) == 0.95
-    assert write_threshold([(0.99, True), (0.99, False)]) > 1
-
-
 def test_scores():
     def found(language, best, confidence):
         reason = None if language else Reason.UNCERTAIN
         return Detection(language, confidence, reason, (Candidate(best, confidence),))
 
     detections = [found("c", "c", 1.0), found("c", "c", 0.85), found(None, "go", 0.5)]
-    scores = score(["c", "cpp", "go"], detections, write_threshold=0.9)
+    scores = score(["c", "cpp", "go"], detections)
     assert (scores.accuracy, scores.answered, scores.answers_right) == (2 / 3, 2 / 3, 1)
     assert scores.macro_f1 == pytest.approx((2 / 3 + 0 + 1) / 3)
     assert scores.calibration_error == pytest.approx((0 + 0.85 + 0.5) / 3)
-    assert (scores.written, scores.written_right) == (1 / 3, 1)
     assert scores.confusions == {"cpp as c": 1}

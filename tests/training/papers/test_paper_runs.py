@@ -128,7 +128,7 @@ def test_a_search_goes_on_where_it_stopped(work, monkeypatch):
         return real_fit(network, settings, *rest)
 
     monkeypatch.setattr(training, "fit", fit)
-    assert train("paper", "search", "--work", work, "--run=grid", *options).exit_code == 1
+    assert train("paper", "search", "--work", work, "--run=grid", *options).exit_code == 130
     result = paper("search", work, "grid", *options)
     assert trials == [(0, 1e-9), (0, 0.1), (7, 1e-9), (7, 1e-9), (7, 0.1)]
     assert len(result.stdout.splitlines()) == 4

@@ -1,4 +1,4 @@
-"""Training documents rewritten as people paste them: on one line, cut off, or behind a prompt."""
+"""Training documents rewritten as people paste them: one line, cut, lowered or behind a prompt."""
 
 import json
 import re
@@ -8,7 +8,7 @@ from functools import partial
 from random import Random
 from typing import Any
 
-from plangrec_core.languages import TEXT
+from plangrec_core.languages import TEXT, describe
 from plangrec_core.text.lines import extract
 
 from ...corpus.documents import Document
@@ -19,6 +19,7 @@ _MAX_DOCUMENTS_PER_LABEL = 150
 _ONE_LINE_LENGTHS = range(15, 300)
 _DOCUMENTS_PER_PROMPT = 12
 _DOCUMENTS_PER_CUT = 60
+_DOCUMENTS_PER_LOWERING = 4
 _CUT_LENGTH = 44
 
 _Rewrite = Callable[[Document], Iterator[str]]
@@ -37,6 +38,8 @@ def pasted_forms(documents: Sequence[Document], seed: int) -> Iterator[Document]
         if prompts := teaching(label).prompts:
             prompted = partial(_behind_prompt, prompt=random.choice(prompts))
             yield from _rewritten(own, prompted, len(own) // _DOCUMENTS_PER_PROMPT, random)
+        if describe(label).ignores_case:
+            yield from _rewritten(own, _lower_case, len(own) // _DOCUMENTS_PER_LOWERING, random)
         if label != TEXT:
             yield from _rewritten(own, _cut_lines, len(own) // _DOCUMENTS_PER_CUT, random)
 
@@ -87,6 +90,10 @@ def _behind_prompt(document: Document, prompt: str) -> Iterator[str]:
         # What is indented in a script is not typed at a prompt.
         outermost = set(document.text.split("\n"))
         yield from (prompt + line for line in document.valid_lines() if line in outermost)
+
+
+def _lower_case(document: Document) -> Iterator[str]:
+    return map(str.lower, document.valid_lines())
 
 
 def _cut_lines(document: Document) -> Iterator[str]:

@@ -60,7 +60,7 @@ def measure(
     """Judge a set, with `only` if it is one of the balanced ones."""
     texts, labels = [row.text for row in examples], [row.label for row in examples]
     found = detector.detect_many(texts, only=only)
-    outcomes = Outcomes(labels, found, detector.bundle.thresholds.write)
+    outcomes = Outcomes(labels, found)
     plain = Guesses(labels, mean_log_guesses(detector, texts, only or detector.languages))
     bootstrap = Bootstrap(examples, seed, balanced=only is not None)
 

@@ -18,7 +18,7 @@ from .measures import LANGUAGE_FIGURES, LENGTHS, Measures, Part
 _FORMAT_VERSION = 1
 # Fewer inputs than this make a point that is mostly noise. The JSON file has them all.
 _PLOTTED_INPUTS = 15
-_THRESHOLD_COLUMNS = ("answered", "answers_right", "written", "written_right")
+_THRESHOLD_COLUMNS = ("answered", "answers_right")
 _DIFFERENCES = ("gain", "our_lead")
 _HEADINGS = {
     **COLUMNS,
@@ -70,7 +70,7 @@ def _overview(report: Report) -> Iterator[str]:
     yield "## With the default thresholds"
     yield (
         f"A language is given at {thresholds['answer']} and is right if it is of the label's "
-        f"family. A tag is written at {thresholds['write']} and must be exact."
+        "family."
     )
     yield _table("Set", wholes, *_THRESHOLD_COLUMNS)
     yield "## The meta-model against the mean of log-probabilities"

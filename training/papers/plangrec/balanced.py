@@ -115,7 +115,7 @@ class BalancedDataset(Dataset):
                 lines = documents[index].valid_lines()
                 for length in random.choice(lengths, _SNIPPETS_PER_FILE).tolist() if lines else ():
                     start = random.integers(max(len(lines) - length, 0) + 1)
-                    snippets.append(Snippet(label, lines[start : start + length]))
+                    snippets.append(Snippet(label, "\n".join(lines[start : start + length])))
         if not snippets:
             raise InputError(f"the {split} owners have no files in the paper's languages")
         return snippets

@@ -8,10 +8,12 @@ from pathlib import Path
 import numpy as np
 import torch
 
+from plangrec_core.inference.bundle import LINE_MODEL_FILE, META_MODEL_FILE
 from plangrec_core.inference.components import Components
 from plangrec_core.inference.meta_features import Floats
 from plangrec_core.inference.model import index_lines
 from plangrec_core.inference.paper_components import encode_characters, histograms
+from plangrec_core.text.lines import Excerpt
 
 from ...dataset.snippets import Snippet
 from .balanced import BalancedDataset
@@ -82,7 +84,7 @@ class MetaTrainer:
     def _examples(self, split: str, count: int, bins: int) -> Examples:
         if (split, count) not in self._judged:
             snippets = self._dataset.runs(split, _META_LENGTHS, count, self._seed)
-            lines, rows, counts = index_lines([snippet.lines for snippet in snippets])
+            lines, rows, counts = index_lines([snippet.text.split("\n") for snippet in snippets])
             self._judged[split, count] = (
                 np.split(self._judge(lines)[rows], np.cumsum(counts)[:-1]),
                 [self._dataset.labels.index(snippet.label) for snippet in snippets],
@@ -120,8 +122,8 @@ class CharacterStack:
         return self.line.judge_lines(lines)
 
     @torch.inference_mode()
-    def judge_inputs(self, inputs: Sequence[Sequence[str]]) -> Floats:
-        parts = []
+    def judge_inputs(self, excerpts: Sequence[Excerpt]) -> Floats:
+        inputs, parts = [excerpt.lines for excerpt in excerpts], []
         for start in range(0, len(inputs), _INPUTS_PER_PASS):
             lines, rows, counts = index_lines(inputs[start : start + _INPUTS_PER_PASS])
             summaries = histograms(self.bins, self.judge_lines(lines), rows, rows, counts)
@@ -129,5 +131,8 @@ class CharacterStack:
             parts.append(logits.cpu().numpy())
         return np.concatenate(parts)
 
-    def graphs(self) -> tuple[bytes, bytes]:
-        return character_graph(self.line), histogram_graph(self.meta)
+    def graphs(self) -> dict[str, bytes]:
+        return {
+            LINE_MODEL_FILE: character_graph(self.line),
+            META_MODEL_FILE: histogram_graph(self.meta),
+        }

@@ -1,0 +1,158 @@
+"""What the meta-model and the segment model learn from, judged by line models that never saw it.
+
+On lines that it was trained on, a line model is far surer than it will be in use, and a model
+fitted to that learns nothing. So a snippet of the corpus goes to the model of its owner's fold.
+No line model learns from posts or untagged fences, so those go to the final one.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from pathlib import Path
+from random import Random
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from tqdm import tqdm
+
+from plangrec_core.text.layout import extract_in_order, lay_out
+from plangrec_core.text.lines import Excerpt, visible_lines
+
+from ..dataset.snippets import Snippet, draw_snippets
+from ..dataset.splits import Dataset
+from ..manifest import stable_hash
+from ..networks.architectures import LineNetwork
+from ..pastes.answers import Answered, pasted_examples
+from ..pastes.cuts import Composer, Line, real_posts
+from ..pastes.store import Pastes
+from ..workspace import finished_file
+from .checkpoints import load_finished
+from .line_training import LINE_CHECKPOINT, fold_checkpoint, fold_of
+from .sequences import Sequences
+
+_ANSWERS = 4
+_SNIPPETS_PER_CUT = 10
+_CHAT_PER_BLOCK = 0.3
+_LONGEST_CUT = 150
+
+_Targeted = Iterator[tuple[Excerpt, list[Any]]]
+"""Inputs, each with its rows of the targets."""
+
+
+class Examples(NamedTuple):
+    """Judged inputs and their targets."""
+
+    sequences: Sequences
+    targets: NDArray[np.int16]
+    """For the meta-model, each input's right labels, best first and repeated to one width.
+    For the segment model, each line's `Kinds`."""
+    is_paste: NDArray[np.bool_]
+    """For each input: it is not from the corpus."""
+    recipe: str
+
+
+class ExampleMaker:
+    """Makes a run's examples, and keeps them in its folder."""
+
+    def __init__(
+        self, dataset: Dataset, pastes: Pastes, run: Path, snippets: int, seed: int
+    ) -> None:
+        self._dataset, self._pastes, self._run, self._snippets = dataset, pastes, run, snippets
+        self._recipe = f"{dataset.fingerprint} {pastes.fingerprint} {snippets} {seed}"
+        self._folds = max(1, len(list(run.glob("fold-*.pt"))))
+
+    def answers(self) -> Examples:
+        """Return the meta-model's examples."""
+        labels = self._dataset.labels
+
+        def of_fold(fold: int, random: Random) -> _Targeted:
+            drawn = self._draw(fold, self._snippets, random)
+            return _answered((Answered(text, (label,)) for label, text in drawn), labels)
+
+        def of_pastes(random: Random) -> _Targeted:
+            return _answered(pasted_examples(self._pastes, labels, random), labels)
+
+        return self._gather("answers", of_fold, of_pastes)
+
+    def cuts(self) -> Examples:
+        """Return the segment model's examples."""
+
+        def of_fold(fold: int, random: Random) -> _Targeted:
+            composer = Composer(self._pastes, random)
+            drawn = self._draw(fold, self._snippets // _SNIPPETS_PER_CUT, random)
+            return _cut(composer.around_snippet(*snippet) for snippet in drawn)
+
+        def of_pastes(random: Random) -> _Targeted:
+            composer = Composer(self._pastes, random)
+            yield from _cut(real_posts(self._pastes, random))
+            yield from _cut(map(composer.around_block, composer.blocks))
+            yield from _cut(
+                composer.chat() for _ in range(int(len(composer.blocks) * _CHAT_PER_BLOCK))
+            )
+
+        return self._gather("cuts", of_fold, of_pastes)
+
+    def _draw(self, fold: int, total: int, random: Random) -> Iterator[Snippet]:
+        dataset, documents = self._dataset, self._dataset.documents("train")
+        chosen = fold_of(dataset, documents.records, self._folds) == fold
+        if self._folds > 1:
+            # The fold model cannot name a label whose every owner is in this fold.
+            others = fold_of(dataset, dataset.line_sources, self._folds) != fold
+            chosen &= np.isin(documents.records["label"], dataset.line_sources["label"][others])
+        generator = np.random.default_rng(random.getrandbits(64))
+        return draw_snippets(dataset, documents, chosen, total // self._folds, generator)
+
+    def _gather(
+        self,
+        name: str,
+        of_fold: Callable[[int, Random], _Targeted],
+        of_pastes: Callable[[Random], _Targeted],
+    ) -> Examples:
+        sources = [
+            (fold_checkpoint(self._run, fold), "folds", partial(of_fold, fold))
+            for fold in range(self._folds)
+        ]
+        files = [
+            self._judged(name, *source)
+            for source in (*sources, (self._run / LINE_CHECKPOINT, "line", of_pastes))
+        ]
+        parts = [dict(np.load(file)) for file in files]
+        sizes = [len(arrays.get("counts", ())) for arrays in parts]
+        targets = np.concatenate([arrays.pop("targets") for arrays in parts if arrays])
+        sequences = Sequences.joined([Sequences(**arrays) for arrays in parts if arrays])
+        is_paste = np.arange(sum(sizes)) >= sum(sizes[:-1])
+        return Examples(sequences, targets, is_paste, " ".join(file.name for file in files))
+
+    def _judged(
+        self, name: str, checkpoint: Path, step: str, make: Callable[[Random], _Targeted]
+    ) -> Path:
+        """Write the examples that one line model judges, unless they are there."""
+        saved = load_finished(checkpoint, step)
+        digest = stable_hash(f"{name} {saved['recipe']} {self._recipe}")
+        stem = f"{name}-{checkpoint.stem}"
+        path = self._run / f"{stem}-{digest:016x}.npz"
+        if not path.exists():
+            made = list(tqdm(make(Random(digest)), stem, leave=False))
+            arrays: dict[str, Any] = {}
+            if made:
+                network = LineNetwork.from_state(saved["network"])
+                arrays = vars(Sequences.judged(network, [excerpt for excerpt, _ in made]))
+                arrays["targets"] = np.array([row for _, rows in made for row in rows], np.int16)
+            for stale in self._run.glob(f"{stem}-*.npz"):
+                stale.unlink()
+            with finished_file(path) as partial_file:
+                np.savez(partial_file, **arrays)
+        return path
+
+
+def _answered(examples: Iterable[Answered], labels: list[str]) -> _Targeted:
+    for text, answers in examples:
+        if (excerpt := extract_in_order(text)).lines:
+            yield excerpt, [[labels.index(answer) for answer in (answers * _ANSWERS)[:_ANSWERS]]]
+
+
+def _cut(texts: Iterable[list[Line]]) -> _Targeted:
+    for lines in texts:
+        laid_out = lay_out(visible_lines("\n".join(line.text for line in lines)), _LONGEST_CUT)
+        if laid_out.lines:
+            yield laid_out.excerpt, [lines[number - 1].kinds for number in laid_out.numbers]

@@ -1,0 +1,98 @@
+"""Texts with their right answers, for the meta-model: real blocks, alone and among words."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from random import Random
+from typing import NamedTuple
+
+from plangrec_core.languages import OTHER, TEXT, Status, describe
+from plangrec_core.text.lines import split_lines
+
+from ..manifest import Split
+from .labels import key_of, message_labels
+from .posts import Post
+from .store import FENCES, LabelledBlock, Pastes
+
+_COPIES = 3
+_SHORTEST_STRETCH = 3
+_PROSE_PER_BLOCK = 0.6
+_CHAT = "irc"
+
+
+class Answered(NamedTuple):
+    """A text, and the model's labels that are right for it, best first."""
+
+    text: str
+    answers: tuple[str, ...]
+
+
+def model_answers(answers: Iterable[str], labels: Sequence[str]) -> tuple[str, ...]:
+    """Return the labels that a model may give: one that it lacks is `other`, or its base."""
+    mapped: list[str | None] = []
+    for answer in answers:
+        row = describe(answer)
+        mapped += (
+            [answer]
+            if answer in labels
+            else [row.extends, TEXT if row.status is Status.TEXT else OTHER]
+        )
+    return tuple(dict.fromkeys(label for label in mapped if label and label in labels))
+
+
+def real_blocks(pastes: Pastes, split: Split, labels: Sequence[str]) -> list[Answered]:
+    """Return a split's labelled blocks as they were pasted."""
+    every = (Answered(b.text, model_answers(b.label.answers, labels)) for b in pastes.blocks(split))
+    return [block for block in every if block.answers]
+
+
+def pasted_examples(pastes: Pastes, labels: Sequence[str], random: Random) -> Iterator[Answered]:
+    """Yield the training blocks in the forms in which people paste them, and their talk."""
+    blocks = pastes.blocks("train")
+    outputs = [block.text for block in blocks if block.label.answers == (TEXT,)]
+    for block in blocks:
+        if answers := model_answers(block.label.answers, labels):
+            yield from (Answered(text, answers) for text in _forms(block, outputs, random))
+    if TEXT in labels:
+        talk = prose_of(pastes.posts("train"))
+        for text in random.sample(talk, min(len(talk), int(len(blocks) * _PROSE_PER_BLOCK))):
+            yield Answered(random.choice([text, stretch_of(text, 1, random)]), (TEXT,))
+
+
+def prose_of(posts: Iterable[Post]) -> list[str]:
+    """Return what people wrote around their blocks, and messages that are known to hold no code."""
+    return [
+        part.text
+        for post in posts
+        if post.blocks
+        or post.collection == _CHAT
+        or message_labels().get(key_of(post.unformatted)) == ()
+        for part in post.parts
+        if not part.is_block and part.text.strip()
+    ]
+
+
+def stretch_of(text: str, least: int, random: Random) -> str:
+    """Return consecutive lines, at least `least` of them not blank."""
+    lines = split_lines(text)
+    places = [place for place, line in enumerate(lines) if line.strip()]
+    if len(places) <= least:
+        return text
+    size = min(least + int(random.expovariate(1 / least)), len(places))
+    first = random.randint(0, len(places) - size)
+    return "\n".join(lines[places[first] : places[first + size - 1] + 1])
+
+
+def _forms(block: LabelledBlock, outputs: list[str], random: Random) -> Iterator[str]:
+    text, (answers, mixed) = block.text, block.label
+    yield from [text] * _COPIES
+    if not mixed:
+        # Any line of output is output, but it takes several to show a language.
+        yield stretch_of(text, 1 if answers == (TEXT,) else _SHORTEST_STRETCH, random)
+    if answers[0] == TEXT or describe(answers[0]).prose or text.count("\n") < 1:
+        return
+    gap = random.choice(["\n", "\n\n"])
+    if block.post.collection != FENCES and random.random() < 0.6:
+        around = block.post.parts[max(block.place - 1, 0) : block.place + random.randint(1, 2)]
+        if sum(part.is_block for part in around) == 1:
+            yield gap.join(part.text for part in around)
+    if outputs and random.random() < 0.4:
+        yield text + gap + "\n".join(split_lines(random.choice(outputs))[:20])
