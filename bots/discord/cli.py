@@ -2,18 +2,18 @@
 
 import asyncio
 import base64
-import importlib.util
 import logging
 import os
 import re
 import sys
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any
 
 import click
 
 from plangrec_core import Detector, PLangRecError
-from plangrec_core.text.display import printable
+from plangrec_core.frontends.commands import Program, model_option, report
+from plangrec_core.frontends.extras import require_extra
 from plangrec_core.text.reading import read_stream
 
 from .settings import Options, ServerSettings
@@ -23,39 +23,22 @@ from .text.wording import compose_reply
 
 TOKEN_VARIABLE = "DISCORD_TOKEN"
 EXIT_OUTAGE = 1
-EXIT_ERROR = 2
 
+_PROGRAM = "plangrec-discord"
 _TOKEN_CHARACTERS = re.compile(r"[!-~]+")
-
-
-def _fail(message: str, status: int = EXIT_ERROR) -> NoReturn:
-    click.echo(f"plangrec-discord: {printable(message)}", err=True)
-    sys.exit(status)
-
-
-def _require_extra() -> None:
-    if importlib.util.find_spec("discord") is None:
-        _fail('this needs the discord extra; in the PLangRec clone run: pip install ".[discord]"')
 
 
 def _token() -> str:
     return os.environ.get(TOKEN_VARIABLE, "").strip()
 
 
-class _Commands(click.Group):
-    def invoke(self, ctx: click.Context) -> Any:
-        try:
-            return super().invoke(ctx)
-        except PLangRecError as error:
-            _fail(str(error))
-
-
 @click.group(
-    cls=_Commands,
+    _PROGRAM,
+    cls=Program,
     invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )
-@click.version_option(package_name="plangrec", prog_name="plangrec-discord")
+@click.version_option(package_name="plangrec", prog_name=_PROGRAM)
 @click.option(
     "--database",
     type=click.Path(dir_okay=False, path_type=Path),
@@ -95,12 +78,7 @@ class _Commands(click.Group):
     metavar="ID",
     help="A shard for this process to run; repeatable. All by default.",
 )
-@click.option(
-    "--model",
-    type=click.Path(path_type=Path, readable=False),
-    metavar="DIR",
-    help="A model bundle to use instead of the shipped one.",
-)
+@model_option
 @click.pass_context
 def main(ctx: click.Context, /, database: Path, model: Path | None, **chosen: Any) -> None:
     """Run a Discord bot that labels untagged code blocks. DISCORD_TOKEN holds its token."""
@@ -110,11 +88,15 @@ def main(ctx: click.Context, /, database: Path, model: Path | None, **chosen: An
     options = Options(**chosen)
     if any(shard_id >= (options.shard_count or 0) for shard_id in options.shard_ids):
         raise click.UsageError("--shard-id needs a --shard-count that is greater than every id.")
-    _require_extra()
+    require_extra("discord", "discord")
     if not (token := _token()):
-        _fail(f"set {TOKEN_VARIABLE} to the token from the Bot page of Discord's developer portal")
+        raise PLangRecError(
+            f"set {TOKEN_VARIABLE} to the token from the Bot page of Discord's developer portal"
+        )
     if not _TOKEN_CHARACTERS.fullmatch(token):
-        _fail(f"{TOKEN_VARIABLE} must hold the token alone, with no spaces or other text")
+        raise PLangRecError(
+            f"{TOKEN_VARIABLE} must hold the token alone, with no spaces or other text"
+        )
 
     from .service import OutageError, serve
 
@@ -123,7 +105,8 @@ def main(ctx: click.Context, /, database: Path, model: Path | None, **chosen: An
     try:
         asyncio.run(serve(token, Detector("cpu", model), database, options))
     except OutageError as error:
-        _fail(str(error), EXIT_OUTAGE)
+        report(str(error), _PROGRAM)
+        sys.exit(EXIT_OUTAGE)
 
 
 @main.command()
@@ -146,13 +129,15 @@ def invite(application_id: int | None) -> None:
 
     Without APPLICATION_ID, the id is read from the token in DISCORD_TOKEN.
     """
-    _require_extra()
+    require_extra("discord", "discord")
 
     from .replying.permissions import invite_link
 
     try:
         # A token's first part is the bot's id in Base64.
         application_id = application_id or int(base64.b64decode(_token().partition(".")[0] + "=="))
-    except ValueError:
-        _fail(f"give the application id from the developer portal, or set {TOKEN_VARIABLE}")
+    except ValueError as error:
+        raise PLangRecError(
+            f"give the application id from the developer portal, or set {TOKEN_VARIABLE}"
+        ) from error
     click.echo(invite_link(application_id))

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import logging
+import sys
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -11,11 +12,13 @@ import discord
 from discord import app_commands
 
 from plangrec_core.batching import BatchingDetector
+from plangrec_core.errors import DatabaseError
 
 from .faults import EXPECTED, explain
 from .interactions.admin import SettingsCommands
+from .interactions.answers import report_failure
 from .interactions.clicks import Clicks
-from .interactions.commands import add_user_commands, report_failure
+from .interactions.commands import add_user_commands
 from .judge import Judge
 from .replying.replies import Replies
 from .replying.upkeep import Upkeep
@@ -57,7 +60,7 @@ class Bot(discord.AutoShardedClient):
             parsers[event] = partial(_parse_or_skip, event, parsers[event])
 
     async def setup_hook(self) -> None:
-        self._store.claim(self.application_id)
+        await self._store.claim(self.application_id)
         self._upkeep_task = asyncio.create_task(self._upkeep.run())
         if self.shard_ids is None or 0 in self.shard_ids:
             try:
@@ -68,9 +71,15 @@ class Bot(discord.AutoShardedClient):
     async def close(self) -> None:
         if self._upkeep_task:
             self._upkeep_task.cancel()
-        with contextlib.suppress(TimeoutError):
-            await asyncio.wait_for(self._replies.finish(), _GRACE_SECONDS)
+        with contextlib.suppress(TimeoutError, DatabaseError):
+            async with asyncio.timeout(_GRACE_SECONDS):
+                await self._replies.finish()
+                await self._store.saved()
         await super().close()
+
+    async def on_error(self, event: str, /, *args: Any, **kwargs: Any) -> None:
+        if not isinstance(sys.exception(), DatabaseError):  # That ends the bot, with one line.
+            await super().on_error(event, *args, **kwargs)
 
     async def on_message(self, message: discord.Message) -> None:
         await self._replies.on_message(message)

@@ -3,9 +3,9 @@
 import aiohttp
 import discord
 
-from plangrec_core.errors import OverloadedError
+from plangrec_core.errors import DatabaseError, OverloadedError
 
-EXPECTED = (discord.HTTPException, aiohttp.ClientError, OSError, OverloadedError)
+EXPECTED = (discord.HTTPException, aiohttp.ClientError, OSError, OverloadedError, DatabaseError)
 
 _CAUSES = {
     10003: "the channel was deleted",
@@ -22,7 +22,7 @@ _CAUSES = {
 
 def explain(error: BaseException) -> str:
     """Name the cause without quoting Discord's answer, which may repeat a user's text."""
-    if isinstance(error, OverloadedError):
+    if isinstance(error, OverloadedError | DatabaseError):
         return str(error)
     if not isinstance(error, discord.HTTPException):
         return f"Discord could not be reached ({type(error).__name__})"

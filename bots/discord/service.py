@@ -10,6 +10,7 @@ import discord
 
 from plangrec_core import Detector, PLangRecError
 from plangrec_core.batching import BatchingDetector
+from plangrec_core.errors import DatabaseError
 
 from .client import Bot
 from .faults import EXPECTED, explain
@@ -42,7 +43,7 @@ class OutageError(PLangRecError):
 
 
 async def serve(token: str, detector: Detector, database: Path, options: Options) -> None:
-    """Run until SIGTERM or SIGINT, then finish the replies in hand."""
+    """Run until SIGTERM or SIGINT, or until the database fails; then finish the replies in hand."""
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # The bot has no voice.
     loop, stop = asyncio.get_running_loop(), asyncio.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
@@ -50,12 +51,12 @@ async def serve(token: str, detector: Detector, database: Path, options: Options
     with closing(Store(database)) as store:
         log.info("Using the database %s", database)
         async with BatchingDetector(detector) as queue, Bot(queue, store, options) as bot:
-            running = asyncio.create_task(_connect(bot, token))
-            stopping = asyncio.create_task(stop.wait())
-            await asyncio.wait([running, stopping], return_when=asyncio.FIRST_COMPLETED)
-            if running.done():
-                await running
-            running.cancel()
+            endings = (_connect(bot, token), store.failure(), stop.wait())
+            tasks = [asyncio.create_task(ending) for ending in endings]
+            ended, others = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+            for task in others:
+                task.cancel()
+            await asyncio.gather(*ended)
     log.info("Stopped")
 
 
@@ -69,5 +70,7 @@ async def _connect(bot: Bot, token: str) -> None:
     except discord.ConnectionClosed as error:
         cause = _CLOSE_CAUSES.get(error.code, f"Discord refused the session (code {error.code})")
         raise SetupError(cause) from error
+    except DatabaseError:
+        raise
     except (*EXPECTED, discord.GatewayNotFound) as error:
         raise OutageError(f"cannot log in: {explain(error)}") from error

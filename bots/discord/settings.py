@@ -31,6 +31,10 @@ class ServerSettings:
     min_lines: int = 3
     all_channels: bool = True
     """Whether a channel with no setting of its own gets replies."""
+    unfenced: bool = True
+    """Whether code with no fence, or with a broken one, gets replies."""
+    remove_after: int = 0
+    """Minutes after which a reply is deleted; 0 keeps it."""
 
 
 @dataclass(frozen=True)

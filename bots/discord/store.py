@@ -1,15 +1,17 @@
 """Settings and the ids of replies, in SQLite. No message text is ever written here."""
 
 import json
-import sqlite3
-from dataclasses import asdict, astuple, dataclass, field
+from copy import deepcopy
+from dataclasses import astuple, dataclass, field, fields
 from pathlib import Path
+from typing import Any
 
-from plangrec_core import PLangRecError
+from plangrec_core.errors import DatabaseError
 
+from .database import Database
 from .settings import ChannelSettings, Mode, ServerSettings
 
-_FILE_SIGNATURE = int.from_bytes(b"PLRD")
+_FILE_SIGNATURE = b"PLRD"
 # Entry n takes a database from version n to n + 1. Released entries never change.
 _MIGRATIONS = (
     (
@@ -28,12 +30,13 @@ _MIGRATIONS = (
             corrections TEXT NOT NULL)""",
         "CREATE INDEX replies_by_guild ON replies (guild_id)",
     ),
+    (
+        "ALTER TABLE servers ADD COLUMN unfenced INTEGER NOT NULL DEFAULT 1",
+        "ALTER TABLE servers ADD COLUMN remove_after INTEGER NOT NULL DEFAULT 0",
+    ),
 )
 _GUILD_TABLES = ("servers", "channels", "replies")
-
-
-class StoreError(PLangRecError):
-    """The database cannot be opened, or is not one that this release can use."""
+_SNOWFLAKES_A_MINUTE = 60_000 << 22
 
 
 @dataclass
@@ -55,130 +58,146 @@ class Tracked:
     corrections: dict[str, str] = field(default_factory=dict)
 
 
+_REPLY_COLUMNS = [column.name for column in fields(Tracked)]
+_TRACK = f"REPLACE INTO replies VALUES ({', '.join('?' for _ in _REPLY_COLUMNS)})"
+_UPDATE = (
+    f"UPDATE replies SET {', '.join(f'{name} = ?' for name in _REPLY_COLUMNS)} WHERE message_id = ?"
+)
+
+
 class Store:
-    """One connection. Processes that run different shards can share the file."""
+    """Processes that run different shards can share the file.
+
+    No method waits for a lock. Changes to one reply's row can be read back at once, so that
+    edits and deletes are followed while the file is locked; other changes only once `saved`.
+    """
 
     def __init__(self, path: Path) -> None:
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.touch(mode=0o600)
-            self._db = sqlite3.connect(path, isolation_level=None)
-            self._migrate(path)
-            # With a write-ahead log a commit does not wait for the disk, so the loop can make it.
-            self._db.executescript(
-                "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON"
-            )
-        except (OSError, sqlite3.Error) as error:
-            raise StoreError(f"cannot use the database {path}: {error}") from error
+        self._db = Database(path, _FILE_SIGNATURE, _MIGRATIONS)
+        self._unsaved_rows: dict[int, Tracked | None] = {}
+        self.saved, self.failure, self.close = self._db.saved, self._db.failure, self._db.close
 
-    def _migrate(self, path: Path) -> None:
-        with self._db:
-            self._db.execute("BEGIN IMMEDIATE")
-            [(version,)] = self._db.execute("PRAGMA user_version")
-            [(signature,)] = self._db.execute("PRAGMA application_id")
-            [(tables,)] = self._db.execute("SELECT count(*) FROM sqlite_master")
-            if tables and signature != _FILE_SIGNATURE:
-                raise StoreError(f"{path} is another program's database")
-            if version > len(_MIGRATIONS):
-                raise StoreError(f"{path} was written by a newer release; upgrade PLangRec")
-            for migration in _MIGRATIONS[version:]:
-                for statement in migration:
-                    self._db.execute(statement)
-            self._db.execute(f"PRAGMA application_id = {_FILE_SIGNATURE}")
-            self._db.execute(f"PRAGMA user_version = {len(_MIGRATIONS)}")
-
-    def close(self) -> None:
-        self._db.close()
-
-    def claim(self, application_id: int | None) -> None:
+    async def claim(self, application_id: int | None) -> None:
         """Refuse another bot's database: its servers would look like ones that this bot left."""
-        self._db.execute(
-            "INSERT INTO bot SELECT ? WHERE NOT EXISTS (SELECT 1 FROM bot)", (application_id,)
-        )
-        [(owner,)] = self._db.execute("SELECT application_id FROM bot")
+        self._write("INSERT INTO bot SELECT ? WHERE NOT EXISTS (SELECT 1 FROM bot)", application_id)
+        await self.saved()
+        [(owner,)] = self._db.read("SELECT application_id FROM bot")
         if owner != application_id:
-            raise StoreError(
+            raise DatabaseError(
                 f"the database belongs to bot {owner}; give this one its own --database"
             )
 
     def server(self, guild_id: int) -> ServerSettings:
-        query = "SELECT mode, min_lines, all_channels FROM servers WHERE guild_id = ?"
-        row = self._db.execute(query, (guild_id,)).fetchone()
-        return ServerSettings(Mode(row[0]), row[1], bool(row[2])) if row else ServerSettings()
+        if not (rows := self._db.read("SELECT * FROM servers WHERE guild_id = ?", guild_id)):
+            return ServerSettings()
+        [(_, mode, lines, all_channels, unfenced, remove_after)] = rows
+        return ServerSettings(Mode(mode), lines, bool(all_channels), bool(unfenced), remove_after)
 
     def set_server(self, guild_id: int, settings: ServerSettings) -> None:
-        self._db.execute("REPLACE INTO servers VALUES (?, ?, ?, ?)", (guild_id, *astuple(settings)))
+        row = (guild_id, *astuple(settings))
+        self._write("REPLACE INTO servers VALUES (?, ?, ?, ?, ?, ?)", *row)
 
     def channel(self, channel_id: int) -> ChannelSettings:
         query = "SELECT enabled, hint FROM channels WHERE channel_id = ?"
-        enabled, hint = self._db.execute(query, (channel_id,)).fetchone() or (None, None)
+        [(enabled, hint)] = self._db.read(query, channel_id) or [(None, None)]
         return ChannelSettings(None if enabled is None else bool(enabled), hint)
 
     def channels(self, guild_id: int) -> dict[int, ChannelSettings]:
-        rows = self._db.execute("SELECT channel_id FROM channels WHERE guild_id = ?", (guild_id,))
+        rows = self._db.read("SELECT channel_id FROM channels WHERE guild_id = ?", guild_id)
         return {channel_id: self.channel(channel_id) for (channel_id,) in rows}
 
     def set_channel(self, guild_id: int, channel_id: int, settings: ChannelSettings) -> None:
         if settings == ChannelSettings():
-            self._db.execute("DELETE FROM channels WHERE channel_id = ?", (channel_id,))
+            self._write("DELETE FROM channels WHERE channel_id = ?", channel_id)
         else:
             row = (channel_id, guild_id, *astuple(settings))
-            self._db.execute("REPLACE INTO channels VALUES (?, ?, ?, ?)", row)
+            self._write("REPLACE INTO channels VALUES (?, ?, ?, ?)", *row)
 
     def has_opted_out(self, user_id: int) -> bool:
-        rows = self._db.execute("SELECT 1 FROM opt_outs WHERE user_id = ?", (user_id,))
-        return rows.fetchone() is not None
+        return bool(self._db.read("SELECT 1 FROM opt_outs WHERE user_id = ?", user_id))
 
     def opt_out(self, user_id: int) -> None:
         """Record the wish, and put the replies that the user already has up for a check."""
-        self._db.execute("REPLACE INTO opt_outs VALUES (?)", (user_id,))
-        self._db.execute("UPDATE replies SET settled = 0 WHERE author_id = ?", (user_id,))
+        self._write("REPLACE INTO opt_outs VALUES (?)", user_id)
+        self._write("UPDATE replies SET settled = 0 WHERE author_id = ?", user_id)
 
     def opt_in(self, user_id: int) -> None:
-        self._db.execute("DELETE FROM opt_outs WHERE user_id = ?", (user_id,))
+        self._write("DELETE FROM opt_outs WHERE user_id = ?", user_id)
 
     def tracked(self, message_id: int) -> Tracked | None:
-        rows = self._db.execute("SELECT * FROM replies WHERE message_id = ?", (message_id,))
-        if (row := rows.fetchone()) is None:
+        if message_id in self._unsaved:
+            return deepcopy(self._unsaved[message_id])
+        if not (rows := self._db.read("SELECT * FROM replies WHERE message_id = ?", message_id)):
             return None
-        tracked = Tracked(*row[:-2])
-        tracked.languages, tracked.corrections = map(json.loads, row[-2:])
+        tracked = Tracked(*rows[0][:-2])
+        tracked.languages, tracked.corrections = map(json.loads, rows[0][-2:])
         return tracked
 
     def original_of(self, reply_id: int) -> int | None:
-        rows = self._db.execute("SELECT message_id FROM replies WHERE reply_id = ?", (reply_id,))
+        for tracked in self._unsaved.values():
+            if tracked and tracked.reply_id == reply_id:
+                return tracked.message_id
+        rows = self._db.read("SELECT message_id FROM replies WHERE reply_id = ?", reply_id)
         return next((message_id for (message_id,) in rows), None)
 
     def track(self, tracked: Tracked) -> None:
-        *plain, languages, corrections = asdict(tracked).values()
-        row = (*plain, json.dumps(languages), json.dumps(corrections))
-        self._db.execute("REPLACE INTO replies VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
+        self._change_row(tracked.message_id, tracked, _TRACK, *_row(tracked))
 
     def update(self, tracked: Tracked) -> None:
         """Save changes, unless the row was erased while Discord was answering."""
-        if self.tracked(tracked.message_id):
-            self.track(tracked)
+        self._change_row(tracked.message_id, tracked, _UPDATE, *_row(tracked), tracked.message_id)
 
     def forget(self, message_id: int) -> None:
-        self._db.execute("DELETE FROM replies WHERE message_id = ?", (message_id,))
+        self._change_row(message_id, None, "DELETE FROM replies WHERE message_id = ?", message_id)
 
     def unsettle(self, guild_id: int) -> None:
         """Put all of a server's replies up for a check."""
-        self._db.execute("UPDATE replies SET settled = 0 WHERE guild_id = ?", (guild_id,))
+        self._write("UPDATE replies SET settled = 0 WHERE guild_id = ?", guild_id)
 
     def due(self, expired_before: int) -> list[tuple[int, int]]:
         """Return (guild id, message id) for the unsettled and the expired, newest first."""
-        return self._db.execute(
+        return self._db.read(
             "SELECT guild_id, message_id FROM replies WHERE NOT settled OR message_id < ?"
             " ORDER BY message_id DESC",
-            (expired_before,),
-        ).fetchall()
+            expired_before,
+        )
+
+    def overstaying(self, now: int) -> list[tuple[int, int]]:
+        """Return (guild id, message id) for the replies that their server wants gone by now."""
+        return self._db.read(
+            "SELECT guild_id, message_id FROM servers CROSS JOIN replies USING (guild_id)"
+            " WHERE remove_after AND NOT dismissed AND reply_id < ? - remove_after * ?",
+            now,
+            _SNOWFLAKES_A_MINUTE,
+        )
 
     def guild_ids(self) -> list[int]:
         query = " UNION ".join(f"SELECT guild_id FROM {table}" for table in _GUILD_TABLES)
-        return [guild_id for (guild_id,) in self._db.execute(query)]
+        return [guild_id for (guild_id,) in self._db.read(query)]
 
     def erase_guild(self, guild_id: int) -> None:
         for table in _GUILD_TABLES:
-            self._db.execute(f"DELETE FROM {table} WHERE guild_id = ?", (guild_id,))
-        self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            self._write(f"DELETE FROM {table} WHERE guild_id = ?", guild_id)
+        self._write("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    @property
+    def _unsaved(self) -> dict[int, Tracked | None]:
+        """The rows whose latest change waits for a lock, by message. None is a deleted row."""
+        return self._unsaved_rows if self._db.is_behind else {}
+
+    def _change_row(
+        self, message_id: int, row: Tracked | None, statement: str, *values: Any
+    ) -> None:
+        self._write(statement, *values)
+        if self._db.is_behind:
+            self._unsaved_rows[message_id] = deepcopy(row)
+
+    def _write(self, statement: str, *values: Any) -> None:
+        if not self._db.is_behind:
+            self._unsaved_rows.clear()
+        self._db.write(statement, *values)
+
+
+def _row(tracked: Tracked) -> tuple[Any, ...]:
+    *plain, languages, corrections = astuple(tracked)
+    return (*plain, json.dumps(languages), json.dumps(corrections))

@@ -11,13 +11,18 @@ from plangrec_core.languages import TEXT, by_name, describe
 from ..judge import Judge
 from ..settings import NO_HINT, ChannelSettings, Mode
 from ..store import Store
+from .answers import tell, wait_until_saved
 
 _AUTOMATIC_HINT = "auto"
 _MAX_CHOICES = 25
 _MAX_LISTED_CHANNELS = 25
 
 _Channel = (
-    discord.TextChannel | discord.ForumChannel | discord.VoiceChannel | discord.CategoryChannel
+    discord.TextChannel
+    | discord.ForumChannel
+    | discord.VoiceChannel
+    | discord.StageChannel
+    | discord.CategoryChannel
 )
 
 
@@ -55,6 +60,20 @@ class SettingsCommands(app_commands.Group, name="plangrec", description="Set up 
     ) -> None:
         await self._change_server(interaction, min_lines=lines)
 
+    @app_commands.command(description="Answer code that has no fence, or a broken one.")
+    @app_commands.describe(replies="On by default.")
+    async def unfenced(
+        self, interaction: discord.Interaction, replies: Literal["on", "off"]
+    ) -> None:
+        await self._change_server(interaction, unfenced=replies == "on")
+
+    @app_commands.command(name="remove-after", description="Delete each reply after a while.")
+    @app_commands.describe(minutes="Up to a day. 0, the default, keeps replies.")
+    async def remove_after(
+        self, interaction: discord.Interaction, minutes: app_commands.Range[int, 0, 1440]
+    ) -> None:
+        await self._change_server(interaction, remove_after=minutes)
+
     @app_commands.command(description="Reply in all channels, or only in those switched on.")
     @app_commands.describe(scope="`/plangrec channel` switches single channels.")
     async def channels(
@@ -88,9 +107,7 @@ class SettingsCommands(app_commands.Group, name="plangrec", description="Set up 
             stored = None if hint == _AUTOMATIC_HINT else hint
             await self._change_channel(interaction, channel.id, hint=stored)
         else:
-            await interaction.response.send_message(
-                "I do not know that language. Pick one from the list.", ephemeral=True
-            )
+            await tell(interaction, "I do not know that language. Pick one from the list.")
 
     @hint.autocomplete("language")
     async def _suggest_languages(
@@ -104,28 +121,34 @@ class SettingsCommands(app_commands.Group, name="plangrec", description="Set up 
 
     async def _change_server(self, interaction: discord.Interaction, **changes: Any) -> None:
         guild_id = _guild_id(interaction)
+        await wait_until_saved(interaction, self._store)
         self._store.set_server(guild_id, replace(self._store.server(guild_id), **changes))
         await self._report(interaction)
 
     async def _change_channel(
         self, interaction: discord.Interaction, channel_id: int, **changes: Any
     ) -> None:
+        await wait_until_saved(interaction, self._store)
         settings = replace(self._store.channel(channel_id), **changes)
         self._store.set_channel(_guild_id(interaction), channel_id, settings)
         await self._report(interaction)
 
     async def _report(self, interaction: discord.Interaction) -> None:
+        await wait_until_saved(interaction, self._store)
         server = self._store.server(_guild_id(interaction))
         channels = list(self._store.channels(_guild_id(interaction)).items())
+        removal = f"after {server.remove_after} min" if server.remove_after else "never"
         lines = [
             f"Mode: **{server.mode}**",
             f"Minimum lines: **{server.min_lines}**",
+            f"Code without a proper fence: **{'on' if server.unfenced else 'off'}**",
+            f"Remove replies: **{removal}**",
             f"Channels: **{'all' if server.all_channels else 'selected'}**",
             *(_channel_line(*channel) for channel in channels[:_MAX_LISTED_CHANNELS]),
         ]
         if len(channels) > _MAX_LISTED_CHANNELS:
             lines.append(f"and {len(channels) - _MAX_LISTED_CHANNELS} more")
-        await interaction.response.send_message("\n".join(lines), ephemeral=True)
+        await tell(interaction, "\n".join(lines))
 
 
 def _guild_id(interaction: discord.Interaction) -> int:

@@ -14,6 +14,7 @@ from ..replying.replies import Replies
 from ..store import Tracked
 from ..text.labels import Label
 from ..text.wording import can_show, file_name, private_pages
+from .answers import tell
 
 _GONE = "That code is no longer there."
 _NOT_YOURS = "Only the code's author or a moderator can do that."
@@ -41,13 +42,13 @@ class Clicks:
                 # Nothing else would ever remove a reply that has lost its row.
                 await interaction.delete_original_response()
             elif tracked is None:
-                await _tell(interaction, _GONE)
+                await tell(interaction, _GONE)
             elif action is not Action.SHOW and not _may_change(interaction, tracked):
-                await _tell(interaction, _NOT_YOURS)
+                await tell(interaction, _NOT_YOURS)
             elif action is Action.DISMISS:
                 await self._replies.dismiss(tracked)
             elif tracked.dismissed or not (original := await self._replies.fetch_original(tracked)):
-                await _tell(interaction, _GONE)
+                await tell(interaction, _GONE)
             else:
                 labels = await self._judge.labels(original, tracked.guild_id, tracked.corrections)
                 if action is Action.SHOW:
@@ -68,7 +69,7 @@ class Clicks:
     ) -> None:
         key, language = choice
         if not any(label.key == key and language in label.choices for label in labels):
-            await _tell(interaction, "The code has changed since this menu was opened.")
+            await tell(interaction, "The code has changed since this menu was opened.")
             return
         # No message has revision 0, so the upkeep repeats the change if Discord fails now.
         corrected = replace(tracked, corrections=tracked.corrections | {key: language}, revision=0)
@@ -80,16 +81,12 @@ def _may_change(interaction: discord.Interaction, tracked: Tracked) -> bool:
     return interaction.user.id == tracked.author_id or interaction.permissions.manage_messages
 
 
-async def _tell(interaction: discord.Interaction, text: str) -> None:
-    await interaction.followup.send(text, ephemeral=True, suppress_embeds=True)
-
-
 async def _offer(interaction: discord.Interaction, tracked: Tracked, labels: list[Label]) -> None:
     if labels:
         menus = language_menus(tracked.message_id, labels)
         await interaction.followup.send("Which language is it?", view=menus, ephemeral=True)
     else:
-        await _tell(interaction, _GONE)
+        await tell(interaction, _GONE)
 
 
 async def _show(interaction: discord.Interaction, labels: list[Label]) -> None:
@@ -101,4 +98,4 @@ async def _show(interaction: discord.Interaction, labels: list[Label]) -> None:
         ]
         await interaction.followup.send(files=files, ephemeral=True)
     for page in pages or ():
-        await _tell(interaction, page)
+        await tell(interaction, page)

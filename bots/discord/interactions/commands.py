@@ -1,46 +1,17 @@
 """The commands that anyone can use. Their answers are private."""
 
-import logging
-
 import discord
 from discord import app_commands, ui
 
-from plangrec_core import InputError
-
-from ..faults import EXPECTED, explain
 from ..judge import Judge
 from ..replying.upkeep import Upkeep
 from ..store import Store
 from ..text.fences import Block, find_pasted_blocks
 from ..text.wording import candidates_report
+from .answers import report_failure, tell, wait_until_saved
 
 _MAX_REPORTED_BLOCKS = 8
 _FORM_SECONDS = 900
-
-log = logging.getLogger(__name__)
-
-
-async def report_failure(interaction: discord.Interaction, error: BaseException) -> None:
-    """Log why an interaction failed, and do not leave the user waiting."""
-    if isinstance(error, app_commands.CommandInvokeError):
-        error = error.original
-    if isinstance(error, app_commands.MissingPermissions):
-        text = "You need the Manage Server permission for that."
-    elif isinstance(error, InputError):
-        text = f"That file cannot be read: {error}."
-    elif isinstance(error, EXPECTED):
-        log.warning("Interaction %d failed: %s", interaction.id, explain(error))
-        text = f"That did not work: {explain(error)}."
-    else:
-        log.error("Interaction %d failed", interaction.id, exc_info=error)
-        text = "That did not work. The bot's log has the cause."
-    try:
-        if interaction.response.is_done():
-            await interaction.followup.send(text, ephemeral=True)
-        else:
-            await interaction.response.send_message(text, ephemeral=True)
-    except EXPECTED as second:
-        log.warning("Interaction %d got no answer: %s", interaction.id, explain(second))
 
 
 async def _answer(interaction: discord.Interaction, judge: Judge, blocks: list[Block]) -> None:
@@ -107,13 +78,15 @@ def add_user_commands(
     async def opt_out(interaction: discord.Interaction) -> None:
         store.opt_out(interaction.user.id)
         upkeep.wake()
-        await interaction.response.send_message(
+        await wait_until_saved(interaction, store)
+        await tell(
+            interaction,
             "I will not reply to your code in any server, and am removing my recent replies to it. "
             "`/plangrec-optin` turns replies back on.",
-            ephemeral=True,
         )
 
     @tree.command(name="plangrec-optin", description="Let this bot reply to your code again.")
     async def opt_in(interaction: discord.Interaction) -> None:
         store.opt_in(interaction.user.id)
-        await interaction.response.send_message("I will label your code again.", ephemeral=True)
+        await wait_until_saved(interaction, store)
+        await tell(interaction, "I will label your code again.")

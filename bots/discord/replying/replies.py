@@ -24,8 +24,11 @@ TOO_LATE = timedelta(minutes=10)
 """An edit or a pin after this long does not earn a message its first reply."""
 
 _REPEAT_WARNING_SECONDS = 600
+_SAVING_SECONDS = 30
 
 log = logging.getLogger(__name__)
+
+_Chat = discord.TextChannel | discord.Thread | discord.VoiceChannel | discord.StageChannel
 
 
 def revision_of(message: discord.Message) -> int:
@@ -102,26 +105,37 @@ class Replies:
         late = utcnow() - message.created_at > TOO_LATE
         if self._stopping or late or not may_hold_code(message) or cooling_down():
             return
-        mode = self._judge.mode(guild_id, channel, message.author.id)
-        if mode is Mode.OFF:
+        if self._judge.mode(guild_id, channel, message.author.id) is Mode.OFF:
             return
         if len(self._locks) > MAX_IN_FLIGHT:
             self._warn(channel.id, "too many replies are waiting for Discord")
+            return
+        labels = await self._judge.labels(message, guild_id, {})
+        if not labels or cooling_down():
             return
         # Discord bans addresses that collect refusals, so do not ask for one.
         if missing := missing_permissions(channel):
             self._warn(channel.id, f"the bot lacks {', '.join(missing)}")
             return
-        labels = await self._judge.labels(message, guild_id, {})
-        if not labels or cooling_down():
-            return
         self._users.start(user)
         self._channels.start(channel.id)
-        reply = compose_reply(labels, mode)
         tracked = Tracked(message.id, guild_id, channel.id, message.author.id, revision_of(message))
         tracked.languages = [label.language for label in labels]
         # The row comes first: if Discord's answer is lost, the reply can still be found.
         self._store.track(tracked)
+        try:
+            async with asyncio.timeout(_SAVING_SECONDS):
+                await self._store.saved()
+            mode = self._judge.mode(
+                guild_id, channel, message.author.id
+            )  # As it is after the wait.
+        except TimeoutError:
+            self._warn(channel.id, "a reply was dropped, because the database stayed locked")
+            mode = Mode.OFF
+        if mode is Mode.OFF:
+            self._store.forget(message.id)
+            return
+        reply = compose_reply(labels, mode)
         try:
             sent = await channel.send(
                 reply.text,
@@ -207,11 +221,9 @@ class Replies:
         except (discord.NotFound, discord.Forbidden):
             return None
 
-    def _channel(
-        self, tracked: Tracked
-    ) -> discord.TextChannel | discord.Thread | discord.PartialMessageable:
+    def _channel(self, tracked: Tracked) -> _Chat | discord.PartialMessageable:
         channel = self._client.get_channel(tracked.channel_id)
-        if isinstance(channel, discord.TextChannel | discord.Thread):
+        if isinstance(channel, _Chat):
             return channel
         return self._client.get_partial_messageable(tracked.channel_id, guild_id=tracked.guild_id)
 

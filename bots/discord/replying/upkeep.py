@@ -3,10 +3,13 @@
 import asyncio
 import contextlib
 import logging
+from collections.abc import Awaitable, Callable
 from datetime import timedelta
 
 import discord
 from discord.utils import time_snowflake, utcnow
+
+from plangrec_core.errors import DatabaseError
 
 from ..faults import EXPECTED
 from ..store import Store, Tracked
@@ -17,6 +20,7 @@ RETENTION = timedelta(days=7)
 GIVE_UP = timedelta(days=30)
 
 _INTERVAL_SECONDS = 300
+_REMOVAL_INTERVAL_SECONDS = 10
 
 log = logging.getLogger(__name__)
 
@@ -39,26 +43,41 @@ class Upkeep:
         self._wanted.set()
 
     async def run(self) -> None:
-        """Make a round when woken and every few minutes, until cancelled."""
+        """Check replies and remove those whose time is up, until cancelled."""
+        with contextlib.suppress(DatabaseError):  # That ends the bot, with one line.
+            await asyncio.gather(self._keep_checking(), self._keep_removing())
+
+    async def _keep_checking(self) -> None:
         while True:
             with contextlib.suppress(TimeoutError):
                 async with asyncio.timeout(_INTERVAL_SECONDS):
                     await self._wanted.wait()
             self._wanted.clear()
-            try:
-                await self._round()
-            except Exception:
-                log.exception("A round of checks failed; the next one will try again")
+            await self._store.saved()
+            await self._round(self._store.due(_ago(RETENTION)), self._check_or_give_up)
 
-    async def _round(self) -> None:
-        for guild_id, message_id in self._store.due(_ago(RETENTION)):
+    async def _keep_removing(self) -> None:
+        """Apart from the checks, since a round of those can take minutes."""
+        while True:
+            await asyncio.sleep(_REMOVAL_INTERVAL_SECONDS)
+            await self._round(self._store.overstaying(_ago(timedelta())), self._replies.dismiss)
+
+    async def _round(
+        self, rows: list[tuple[int, int]], handle: Callable[[Tracked], Awaitable[None]]
+    ) -> None:
+        for guild_id, message_id in rows:
             guild = self._client.get_guild(guild_id)
             if guild is None or guild.unavailable:  # Another process's shard, or an outage.
                 continue
-            async with self._replies.turn(message_id) as tracked:
-                if tracked:
-                    with self._replies.logging_faults(tracked.channel_id):
-                        await self._check_or_give_up(tracked)
+            try:
+                async with self._replies.turn(message_id) as tracked:
+                    if tracked:
+                        with self._replies.logging_faults(tracked.channel_id):
+                            await handle(tracked)
+            except DatabaseError:
+                raise
+            except Exception:
+                log.exception("Could not check the reply to message %d", message_id)
 
     async def _check_or_give_up(self, tracked: Tracked) -> None:
         try:
@@ -68,8 +87,6 @@ class Upkeep:
                 self._store.forget(tracked.message_id)
                 log.warning("Gave up on the reply to message %d", tracked.message_id)
             raise
-        except Exception:
-            log.exception("Could not check the reply to message %d", tracked.message_id)
 
     async def _check(self, tracked: Tracked) -> None:
         expired = tracked.message_id < _ago(RETENTION)

@@ -1,6 +1,8 @@
 import asyncio
 import signal
+import sqlite3
 import sys
+from contextlib import closing
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
@@ -121,3 +123,14 @@ async def test_an_outage_at_login_ends_with_a_status_worth_retrying(server, star
     status, log = await outcome(await start(server.port, TOKEN))
     assert status == 1
     assert "cannot log in" in log
+
+
+async def test_a_database_that_breaks_while_the_bot_runs_ends_it(server, start, tmp_path):
+    process = await start(server.port, TOKEN)
+    await wait_until_ready(process)
+    with closing(sqlite3.connect(tmp_path / "bot.sqlite3")) as database:
+        database.execute("DROP TABLE replies")
+    await server.delete(await server.post(fenced(PYTHON)))
+    status, log = await outcome(process)
+    assert status == 2
+    assert log.splitlines()[-1].startswith("plangrec-discord: cannot use the database")

@@ -6,8 +6,7 @@ from datetime import timedelta
 import pytest
 
 from plangrec_bots.discord.replying import replies, upkeep
-from plangrec_bots.discord.store import StoreError
-from plangrec_core.errors import OverloadedError
+from plangrec_core.errors import DatabaseError, OverloadedError
 from tests.bots.discord.fake_discord import refusal, until
 from tests.bots.discord.payloads import GUILD, POST, READ_ONLY
 from tests.bots.discord.samples import JAVA, PYTHON, fenced
@@ -153,6 +152,6 @@ async def test_stopping_waits_for_a_reply_on_its_way(bot, server):
 async def test_another_bots_database_is_refused_rather_than_erased(bot, server):
     await bot.reply(fenced(PYTHON))
     server.application_id, server.guilds = 7, []
-    with pytest.raises(StoreError, match="its own --database"):
+    with pytest.raises(DatabaseError, match="its own --database"):
         await bot.start()
     assert bot.store.guild_ids() == [GUILD]

@@ -7,7 +7,8 @@ import pytest
 
 from plangrec_bots.discord.replying.cooldowns import Cooldown
 from plangrec_bots.discord.settings import NO_HINT, ChannelSettings, Mode, ServerSettings
-from plangrec_bots.discord.store import Store, StoreError, Tracked
+from plangrec_bots.discord.store import Store, Tracked
+from plangrec_core.errors import DatabaseError
 
 
 def run_sql(path, statement):
@@ -27,18 +28,18 @@ def test_two_processes_share_a_file(tmp_path):
 
 def test_refuses_a_newer_schema(tmp_path):
     Store(tmp_path / "db").close()
-    assert run_sql(tmp_path / "db", "PRAGMA user_version") == [(1,)]
-    run_sql(tmp_path / "db", "PRAGMA user_version = 2")
-    with pytest.raises(StoreError, match="newer release"):
+    assert run_sql(tmp_path / "db", "PRAGMA user_version") == [(2,)]
+    run_sql(tmp_path / "db", "PRAGMA user_version = 3")
+    with pytest.raises(DatabaseError, match="newer release"):
         Store(tmp_path / "db")
 
 
 def test_refuses_other_files(tmp_path):
     run_sql(tmp_path / "other", "CREATE TABLE recipes (name)")
-    with pytest.raises(StoreError, match="another program"):
+    with pytest.raises(DatabaseError, match="another program"):
         Store(tmp_path / "other")
     (tmp_path / "notes").write_text("not a database\n" * 20)
-    with pytest.raises(StoreError, match="cannot use the database"):
+    with pytest.raises(DatabaseError, match="cannot use the database"):
         Store(tmp_path / "notes")
 
 
@@ -53,13 +54,13 @@ def test_a_cooldown_ends_and_is_not_extended_by_trying():
     assert (cooldown.active("a"), cooldown.active("b")) == (False, True)
 
 
-def test_a_version_1_database_opens_whole(tmp_path):
+async def test_a_version_1_database_opens_whole(tmp_path):
     shutil.copy(Path(__file__).with_name("version_1.sqlite3"), tmp_path / "db")
     for _ in range(2):
         with closing(Store(tmp_path / "db")) as store:
             assert sorted(store.guild_ids()) == [1, 2, 3, 4, 5]
             assert [store.server(guild) for guild in (1, 2, 3)] == [
-                ServerSettings(Mode.HIGHLIGHT, 1, False),
+                ServerSettings(Mode.HIGHLIGHT, 1, False, unfenced=True, remove_after=0),
                 ServerSettings(Mode.LABEL, 6, True),
                 ServerSettings(Mode.OFF, 100, True),
             ]
@@ -75,5 +76,5 @@ def test_a_version_1_database_opens_whole(tmp_path):
                 Tracked(101, 1, 10, 71, 101, None, True, True, ["java"]),
                 Tracked(102, 5, 13, 72, 102, None, False, False, ["rust"]),
             ]
-            with pytest.raises(StoreError, match="belongs to bot 900"):
-                store.claim(7)
+            with pytest.raises(DatabaseError, match="belongs to bot 900"):
+                await store.claim(7)
