@@ -12,13 +12,15 @@ from typing import Any
 import click
 
 from plangrec_core import Detector, PLangRecError
+from plangrec_core.batching import BatchingDetector
 from plangrec_core.frontends.commands import Program, model_option, report
 from plangrec_core.frontends.extras import require_extra
 from plangrec_core.text.reading import read_stream
 
 from .settings import Options, ServerSettings
-from .text.fences import find_blocks, find_pasted_blocks
-from .text.labels import label_blocks, text_to_judge, worth_judging
+from .text.fences import find_pasted_blocks
+from .text.labels import Label
+from .text.reader import Reader
 from .text.wording import compose_reply
 
 TOKEN_VARIABLE = "DISCORD_TOKEN"
@@ -81,7 +83,7 @@ def _token() -> str:
 @model_option
 @click.pass_context
 def main(ctx: click.Context, /, database: Path, model: Path | None, **chosen: Any) -> None:
-    """Run a Discord bot that labels untagged code blocks. DISCORD_TOKEN holds its token."""
+    """Run a Discord bot that labels and formats code. DISCORD_TOKEN holds its token."""
     if ctx.invoked_subcommand:
         ctx.obj = model
         return
@@ -115,10 +117,14 @@ def main(ctx: click.Context, /, database: Path, model: Path | None, **chosen: An
 def preview(model: Path | None, paste: bool) -> None:
     """Print the reply, if any, to the message on standard input."""
     text, defaults = read_stream(sys.stdin.buffer), ServerSettings()
-    found = find_pasted_blocks(text) if paste else find_blocks(text)
-    blocks = worth_judging(found, defaults.min_lines)
-    detections = Detector("cpu", model).detect_many(map(text_to_judge, blocks.values()))
-    if labels := label_blocks(blocks, detections, {}):
+
+    async def label() -> list[Label]:
+        async with BatchingDetector(Detector("cpu", model)) as queue:
+            reader = Reader(queue)
+            blocks = find_pasted_blocks(text) if paste else await reader.blocks(text, defaults)
+            return await reader.labels(blocks, defaults, (), {})
+
+    if labels := asyncio.run(label()):
         click.echo(compose_reply(labels, defaults.mode).text.encode())
 
 

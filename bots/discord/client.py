@@ -20,6 +20,7 @@ from .interactions.answers import report_failure
 from .interactions.clicks import Clicks
 from .interactions.commands import add_user_commands
 from .judge import Judge
+from .replying.components import is_ours
 from .replying.replies import Replies
 from .replying.upkeep import Upkeep
 from .settings import ChannelSettings, Options
@@ -96,7 +97,7 @@ class Bot(discord.AutoShardedClient):
             await self._replies.on_deleted(event.channel_id, message_id)
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
-        if interaction.type is discord.InteractionType.component:
+        if is_ours(interaction):
             try:
                 await self._clicks.handle(interaction)
             except Exception as error:

@@ -1,26 +1,21 @@
 """From a Discord message to its labels, under its server's and channel's settings."""
 
-import asyncio
 import logging
 from collections.abc import Mapping
 
 import discord
 
-from plangrec_core import Detection, InputError
+from plangrec_core import InputError
 from plangrec_core.batching import BatchingDetector
-from plangrec_core.text.reading import decode
 
-from .hints import languages_named_in
+from .attachments import Downloads, pastes_of
 from .settings import Mode
 from .store import Store
-from .text.fences import FENCE, Block, find_blocks, find_pasted_blocks
-from .text.labels import Label, label_blocks, text_to_judge, worth_judging
-
-MAX_FILE_BYTES = 500_000
-
-_PASTE_NAME = "message.txt"
-_PASTES_PER_MESSAGE = 2
-_DOWNLOAD_SECONDS = 20
+from .text.fences import FENCE
+from .text.hints import languages_named_in
+from .text.labels import Label
+from .text.names import LanguageNames
+from .text.reader import Reader
 
 log = logging.getLogger(__name__)
 
@@ -29,12 +24,7 @@ Place = discord.abc.GuildChannel | discord.Thread
 
 def may_hold_code(message: discord.Message) -> bool:
     """The quick test that most messages fail."""
-    return FENCE in message.content or bool(_pastes(message))
-
-
-def _pastes(message: discord.Message) -> list[discord.Attachment]:
-    pastes = [file for file in message.attachments if file.filename.lower() == _PASTE_NAME]
-    return pastes[:_PASTES_PER_MESSAGE]
+    return "\n" in message.content or FENCE in message.content or bool(pastes_of(message))
 
 
 def _lineage(channel: object) -> list[Place]:
@@ -50,10 +40,11 @@ class Judge:
     """Reads messages and asks the model."""
 
     def __init__(self, queue: BatchingDetector, store: Store) -> None:
-        self._queue = queue
         self._store = store
-        self._downloads = asyncio.Semaphore(8)
+        self.reader = Reader(queue)
+        self.downloads = Downloads()
         self.languages = queue.detector.languages
+        self.names = LanguageNames(self.languages)
 
     def mode(self, guild_id: int, channel: object, author_id: int) -> Mode:
         """Return what the bot may do about this author's messages in this channel."""
@@ -74,35 +65,17 @@ class Judge:
                 return known
         return []
 
-    async def read_file(self, attachment: discord.Attachment) -> list[Block]:
-        """Download a text file and return its blocks, or raise InputError."""
-        if attachment.size > MAX_FILE_BYTES:
-            raise InputError(f"it is larger than {MAX_FILE_BYTES // 1000} kB")
-        async with self._downloads, asyncio.timeout(_DOWNLOAD_SECONDS):
-            data = await attachment.read()
-        return await asyncio.to_thread(find_pasted_blocks, decode(data))
-
-    async def blocks(self, message: discord.Message) -> list[Block]:
-        """Return the blocks of a message's text, then those of its pasted files."""
-        blocks = find_blocks(message.content)
-        for paste in _pastes(message):
-            try:
-                blocks += await self.read_file(paste)
-            except InputError as error:
-                log.info("Skipped the pasted file of message %d: %s", message.id, error)
-        return blocks
-
-    async def detect(self, blocks: list[Block], channel: object) -> list[Detection]:
-        """Judge blocks with the channel's hints."""
-        texts = [text_to_judge(block) for block in blocks]
-        return await self._queue.detect_many(texts, self.hints(channel)) if texts else []
-
     async def labels(
         self, message: discord.Message, guild_id: int, corrections: Mapping[str, str]
     ) -> list[Label]:
         """Return the labels that a reply to the message would give."""
-        blocks = worth_judging(await self.blocks(message), self._store.server(guild_id).min_lines)
-        detections = await self.detect(list(blocks.values()), message.channel)
-        if message.attachments:  # Searching a whole file for secrets would hold up the loop.
-            return await asyncio.to_thread(label_blocks, blocks, detections, corrections)
-        return label_blocks(blocks, detections, corrections)
+        settings = self._store.server(guild_id)
+        blocks = await self.reader.blocks(message.content, settings)
+        for paste in pastes_of(message):
+            try:
+                blocks += await self.downloads.blocks(paste)
+            except InputError as error:
+                log.info("Skipped the pasted file of message %d: %s", message.id, error)
+        if not blocks:
+            return []
+        return await self.reader.labels(blocks, settings, self.hints(message.channel), corrections)

@@ -6,7 +6,7 @@ from typing import Any, Literal
 import discord
 from discord import app_commands
 
-from plangrec_core.languages import TEXT, by_name, describe
+from plangrec_core.languages import describe
 
 from ..judge import Judge
 from ..settings import NO_HINT, ChannelSettings, Mode
@@ -33,7 +33,7 @@ class SettingsCommands(app_commands.Group, name="plangrec", description="Set up 
 
     def __init__(self, judge: Judge, store: Store) -> None:
         super().__init__()
-        self._languages = [language for language in judge.languages if language != TEXT]
+        self._names = judge.names
         self._store = store
 
     async def interaction_check(self, interaction: discord.Interaction, /) -> bool:
@@ -99,11 +99,8 @@ class SettingsCommands(app_commands.Group, name="plangrec", description="Set up 
     async def hint(
         self, interaction: discord.Interaction, channel: _Channel, language: str
     ) -> None:
-        named = by_name(language)
-        hint = language.strip().lower()
-        if hint not in (_AUTOMATIC_HINT, NO_HINT):
-            hint = named.id if named else hint
-        if hint in (_AUTOMATIC_HINT, NO_HINT, *self._languages):
+        typed = language.strip().lower()
+        if hint := typed if typed in (_AUTOMATIC_HINT, NO_HINT) else self._names.find(typed):
             stored = None if hint == _AUTOMATIC_HINT else hint
             await self._change_channel(interaction, channel.id, hint=stored)
         else:
@@ -113,11 +110,13 @@ class SettingsCommands(app_commands.Group, name="plangrec", description="Set up 
     async def _suggest_languages(
         self, interaction: discord.Interaction, typed: str
     ) -> list[app_commands.Choice[str]]:
+        words = [word for word in (_AUTOMATIC_HINT, NO_HINT) if word.startswith(typed.lower())]
+        found = self._names.matching(typed)
+        values = [*found[: _MAX_CHOICES - len(words)], *words] if typed else [*words, *found]
         return [
             app_commands.Choice(name=describe(value).name, value=value)
-            for value in (_AUTOMATIC_HINT, NO_HINT, *self._languages)
-            if typed.lower() in f"{value} {describe(value).name.lower()}"
-        ][:_MAX_CHOICES]
+            for value in values[:_MAX_CHOICES]
+        ]
 
     async def _change_server(self, interaction: discord.Interaction, **changes: Any) -> None:
         guild_id = _guild_id(interaction)

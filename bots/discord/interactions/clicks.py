@@ -9,11 +9,11 @@ import discord
 from plangrec_core.languages import describe
 
 from ..judge import Judge
-from ..replying.components import Action, language_menus
+from ..replying.components import ANOTHER_LANGUAGE, Action, language_form, language_menus
 from ..replying.replies import Replies
 from ..store import Tracked
 from ..text.labels import Label
-from ..text.wording import can_show, file_name, private_pages
+from ..text.wording import can_show, private_pages
 from .answers import tell
 
 _GONE = "That code is no longer there."
@@ -32,11 +32,14 @@ class Clicks:
         data: dict[str, Any] = dict(interaction.data or {})
         name, message_id, *label_key = data["custom_id"].split(":")
         action = Action(name)
+        if data.get("values") == [ANOTHER_LANGUAGE]:
+            await interaction.response.send_modal(language_form(message_id, *label_key))
+            return
         # Discord allows three seconds, and earlier work on the message may take longer.
         opens_message = action in (Action.SHOW, Action.CORRECT)
         await interaction.response.defer(ephemeral=True, thinking=opens_message)
         async with self._replies.turn(int(message_id)) as tracked:
-            if tracked and interaction.message and action is not Action.PICK:
+            if tracked and interaction.message and not label_key:
                 tracked.reply_id = interaction.message.id  # Discord may never have confirmed it.
             if tracked is None and action is Action.DISMISS:
                 # Nothing else would ever remove a reply that has lost its row.
@@ -56,7 +59,7 @@ class Clicks:
                 elif action is Action.CORRECT:
                     await _offer(interaction, tracked, labels)
                 else:
-                    choice = (label_key[0], data["values"][0])
+                    choice = (label_key[0], _chosen(data))
                     await self._pick(interaction, tracked, original, labels, choice)
 
     async def _pick(
@@ -67,14 +70,24 @@ class Clicks:
         labels: list[Label],
         choice: tuple[str, str],
     ) -> None:
-        key, language = choice
-        if not any(label.key == key and language in label.choices for label in labels):
+        key, name = choice
+        if not any(label.key == key for label in labels):
             await tell(interaction, "The code has changed since this menu was opened.")
+            return
+        if not (language := self._judge.names.find(name)):
+            await tell(interaction, "I do not know that language.")
             return
         # No message has revision 0, so the upkeep repeats the change if Discord fails now.
         corrected = replace(tracked, corrections=tracked.corrections | {key: language}, revision=0)
         await self._replies.refresh(corrected, original)
         await interaction.edit_original_response(content=f"Changed to {describe(language).name}.")
+
+
+def _chosen(data: dict[str, Any]) -> str:
+    """Return what was picked in a menu, or typed in a form."""
+    return str(
+        data["values"][0] if "values" in data else data["components"][0]["component"]["value"]
+    )
 
 
 def _may_change(interaction: discord.Interaction, tracked: Tracked) -> bool:
@@ -93,7 +106,10 @@ async def _show(interaction: discord.Interaction, labels: list[Label]) -> None:
     pages = private_pages(labels) if labels else [_GONE]
     if pages is None:
         files = [
-            discord.File(io.BytesIO(f"{label.code}\n".encode(errors="replace")), file_name(label))
+            discord.File(
+                io.BytesIO(f"{label.code}\n".encode(errors="replace")),
+                f"code{label.number}{label.extension}",
+            )
             for label in labels
         ]
         await interaction.followup.send(files=files, ephemeral=True)

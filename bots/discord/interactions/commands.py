@@ -1,25 +1,68 @@
 """The commands that anyone can use. Their answers are private."""
 
+import io
+
 import discord
 from discord import app_commands, ui
+
+from plangrec_core import Detection, InputError
 
 from ..judge import Judge
 from ..replying.upkeep import Upkeep
 from ..store import Store
-from ..text.fences import Block, find_pasted_blocks
-from ..text.wording import candidates_report
+from ..text.blocks import Block
+from ..text.credentials import may_hold_secret
+from ..text.fences import find_pasted_blocks
+from ..text.labels import MAX_JUDGED_BLOCKS
+from ..text.reports import candidates_report, formatted_message
+from ..text.wording import MESSAGE_LIMIT, length
 from .answers import report_failure, tell, wait_until_saved
 
 _MAX_REPORTED_BLOCKS = 8
 _FORM_SECONDS = 900
 
 
+async def _report(
+    interaction: discord.Interaction, judge: Judge, blocks: list[Block]
+) -> tuple[str, list[Detection]]:
+    detections = await judge.reader.detect(
+        blocks[:MAX_JUDGED_BLOCKS], judge.hints(interaction.channel)
+    )
+    text = candidates_report(detections[:_MAX_REPORTED_BLOCKS])
+    if len(blocks) > _MAX_REPORTED_BLOCKS:
+        text += f"\nThose are the first {_MAX_REPORTED_BLOCKS} of {len(blocks)} blocks."
+    return text, detections
+
+
 async def _answer(interaction: discord.Interaction, judge: Judge, blocks: list[Block]) -> None:
-    detections = await judge.detect(blocks[:_MAX_REPORTED_BLOCKS], interaction.channel)
-    text = candidates_report(detections)
-    if len(blocks) > len(detections):
-        text += f"\nThose are the first {len(detections)} of {len(blocks)} blocks."
-    await interaction.followup.send(text, ephemeral=True)
+    await tell(interaction, (await _report(interaction, judge, blocks))[0])
+
+
+async def _answer_about(
+    interaction: discord.Interaction, judge: Judge, message: discord.Message
+) -> None:
+    # A forwarded message has no text or files of its own.
+    source = message.message_snapshots[0] if message.message_snapshots else message
+    code, output = await judge.reader.code_and_output(source.content)
+    blocks, notes = list(code), []
+    for number, file in enumerate(source.attachments, 1):
+        try:
+            blocks += await judge.downloads.blocks(file)
+        except InputError as error:
+            notes.append(f"-# File {number} was not read: {error}.")
+    text, detections = await _report(interaction, judge, blocks or _typed_blocks(source.content))
+    formatted = formatted_message(source.content, list(zip(code, detections, strict=False)), output)
+    if formatted and any(may_hold_secret(f"{b.body}\n{b.neighbours}") for b in code + output):
+        formatted = None
+        notes.append("-# There is no formatted copy, as the code may hold a password or key.")
+    elif formatted and length(formatted) <= MESSAGE_LIMIT:
+        notes.append("Here it is, formatted. **Copy Text** in its menu keeps the backticks.")
+    await tell(interaction, "\n".join([text, *notes]))
+    if formatted and length(formatted) <= MESSAGE_LIMIT:
+        await tell(interaction, formatted)
+    elif formatted:
+        copy = discord.File(io.BytesIO(formatted.encode(errors="replace")), "formatted.txt")
+        await interaction.followup.send("Here it is, formatted.", file=copy, ephemeral=True)
 
 
 def _typed_blocks(text: str) -> list[Block]:
@@ -52,11 +95,7 @@ def add_user_commands(
     @tree.context_menu(name="Detect language")
     async def detect_message(interaction: discord.Interaction, message: discord.Message) -> None:
         await interaction.response.defer(ephemeral=True, thinking=True)
-        blocks = await judge.blocks(message)
-        files = [file for file in message.attachments if "text" in (file.content_type or "")]
-        if files and not blocks:
-            blocks = await judge.read_file(files[0])
-        await _answer(interaction, judge, blocks or _typed_blocks(message.content))
+        await _answer_about(interaction, judge, message)
 
     @tree.command(description="Tell what language some code is in. Only you see the answer.")
     @app_commands.describe(
@@ -72,7 +111,9 @@ def add_user_commands(
             return
         await interaction.response.defer(ephemeral=True, thinking=True)
         blocks = _typed_blocks(code) if code else []
-        await _answer(interaction, judge, blocks + (await judge.read_file(file) if file else []))
+        await _answer(
+            interaction, judge, blocks + (await judge.downloads.blocks(file) if file else [])
+        )
 
     @tree.command(name="plangrec-optout", description="Stop this bot replying to your code.")
     async def opt_out(interaction: discord.Interaction) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from enum import StrEnum
+from typing import Any
 
 import discord
 from discord import ui
@@ -10,6 +11,9 @@ from plangrec_core.languages import describe
 
 from ..text.labels import Label
 
+ANOTHER_LANGUAGE = "?"
+"""The menu entry that opens a form, since a menu cannot hold every language."""
+
 
 class Action(StrEnum):
     """The first part of a component's id; the original message's id follows."""
@@ -17,6 +21,7 @@ class Action(StrEnum):
     SHOW = "show"
     CORRECT = "correct"
     PICK = "pick"
+    TYPE = "type"
     DISMISS = "dismiss"
 
 
@@ -40,13 +45,31 @@ def language_menus(message_id: int, labels: Sequence[Label]) -> ui.View:
                 custom_id=f"{Action.PICK}:{message_id}:{label.key}",
                 placeholder=f"Block {label.number}: {describe(label.language).name}",
                 options=[
-                    discord.SelectOption(label=describe(language).name, value=language)
-                    for language in label.choices
+                    *(
+                        discord.SelectOption(label=describe(one).name, value=one)
+                        for one in label.choices
+                    ),
+                    discord.SelectOption(label="Another language…", value=ANOTHER_LANGUAGE),
                 ],
             )
             for label in labels
         ]
     )
+
+
+def language_form(message_id: str, label_key: str) -> ui.Modal:
+    """Return a form in which to type any language's name."""
+    form = ui.Modal(title="Change language", custom_id=f"{Action.TYPE}:{message_id}:{label_key}")
+    name: ui.TextInput[ui.Modal] = ui.TextInput(placeholder="Such as C#, lua or js", max_length=40)
+    form.add_item(ui.Label(text="Language", component=name))
+    form.stop()  # As with a view.
+    return form
+
+
+def is_ours(interaction: discord.Interaction) -> bool:
+    """Say whether an interaction comes from one of this module's components."""
+    data: dict[str, Any] = dict(interaction.data or {})
+    return data.get("custom_id", "").partition(":")[0] in set(Action)
 
 
 def _view(items: Sequence[ui.Item[ui.View]]) -> ui.View:

@@ -1,40 +1,120 @@
-"""Spots what looks like a token, key or password. A false alarm only costs the highlighted copy."""
+"""Which code must not be copied, since it may hold a password, token or key.
+
+The shapes in which a secret is handed over are endless, so none is looked for. Code is held back
+if it is about credentials, logging in or connecting and holds any literal value, or if it holds a
+literal that looks like a key. A false alarm only costs the highlighted copy.
+"""
 
 import re
 
-_ISSUED = (
-    r"[\w-]\.[\w-]{6,7}\.[\w-]{27}",  # Discord bot token
-    r"/api/(?:v\d+/)?webhooks/\d{5,25}/[\w-]{10}|hooks\.slack\.com/services/\w",
-    r"PRIVATE KEY(?: BLOCK)?-----",
-    r"\b(?:AKIA|ASIA)[A-Z0-9]{16}|\bAIza[\w-]{30}",
-    r"\b(?:gh[pousr]|github_pat|npm|hf|[sr]k_live|[sr]k_test|whsec)_\w{16}",
-    r"\b(?:sk|glpat|pypi|xox[a-z]|xapp)-[\w-]{16}",
-    r"\beyJ[\w-]{8}",  # JSON Web Token
-    r"://[^\s/:@]{0,64}:[^\s/@${]{1,128}@",  # password in a URL
-    r"\b(?:Bearer|Basic|Bot) (?=[A-Za-z]{0,40}[0-9=])[\w+/.=-]{12}",
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+# Both lists are searched in the words of the code, in lower case and with a space between them.
+_TOPIC_STEMS = r"""
+    passw pswd passphrase passcode passkey pwd secret token credential authenti authori oauth bearer
+    login logon signin identified apikey appid hmac crypt cipher webhook keystore securestring
+    connect jdbc odbc my\s?sql maria\s?db postgre psql sqlplus sqlcmd mongo redis ldap smtp
+    imap ftp ssh mqtt amqp wi\s?fi wlan ssid rcon username userid
+    senha contrase kennwort motdepasse wachtwoord haslo parola sifre lozinka
+"""
+_TOPIC_WORDS = r"""
+    pw psw psk pin otp totp salt jwt auth cred creds conn dsn pdo cookie cookies wpa
+    clave mdp [a-z]*pass (?:log|sign)\s?(?:in|on) net\suse(?:r)? driver\smanager
+    (?:api|app|access|private|account|client|consumer|licen[cs]e|master|signing)\s?keys?
+    (?:session|app)\sid user\sname
+"""
+_TOPIC = re.compile(rf"{'|'.join(_TOPIC_STEMS.split())}|\b(?:{'|'.join(_TOPIC_WORDS.split())})\b")
+_TOPIC_IN_OTHER_SCRIPTS = re.compile(
+    "парол|токен|ключ|密[码碼钥]|パスワード|비밀번호|hasło|şifre", re.I
 )
-_NAME = r"(?:passw(?:or)?d|passphrase|pwd|secret|token|(?:api|access|private|auth|app)[_-]?key)"
-_ASSIGNED = (
-    # A quoted value, after an optional type: `token: str = "..."`, `"password": "..."`.
-    rf"""{_NAME}\w{{0,20}}+["'\]]{{0,2}}(?::? ?[\w&]{{1,10}} ?=|\s{{0,20}}(?::=|=>|<-|[=:,]))"""
-    r"""\s{0,40}["'`][^\s"'`]{4}""",
-    # A bare value, as in .env, YAML and connection strings; `token = token.next` is neither.
-    rf"{_NAME}\w{{0,20}}+(?:=|: )[\w!@#%^*+/-]{{6,200}}+(?:;|=| *$)",
-    rf"{_NAME}\w{{0,20}}+ = (?=[a-z_]{{0,40}}\d)[\w!@#%^*+/-]{{6,200}}+ *$",
-    rf"{_NAME}\w{{0,20}}+>[^\s<]{{4,200}}+</",
+# Alone, `key` and `user` are everywhere. They count when they are given a value.
+_GIVEN_A_VALUE = re.compile(
+    r"""(?:keys?|user|admin|root)["'\]]{0,3}+\s{0,40}+(?:[:=]>?|<-)\s{0,40}+[bru@]?["'`\u201c\u2018]"""
+    r"""|[?&_-]key(?:=|: )|(?-i:KEY\b)|^\W{0,40}key ?[:=] ?[\w+/-]{6}|["'](?:root|admin|sa)["']"""
+    r"|(?<!\S)(?:-[a-z]{0,4}u|--user)[ =]?[^\s:]{1,80}+:\S",
+    re.IGNORECASE | re.MULTILINE,
 )
-_PATTERNS = [
-    *(re.compile(pattern, re.ASCII) for pattern in _ISSUED),
-    *(re.compile(pattern, re.ASCII | re.IGNORECASE | re.MULTILINE) for pattern in _ASSIGNED),
-]
-_LONG_WORD = re.compile(r"[A-Za-z0-9]{24,}")
+_OTHER_SENSE = re.compile(
+    r"(?:^|:)[ \t]*+pass[ \t]*+$"  # Python's statement
+    r"|(?i:\bpass (?:the|an?|in|it|to|this|them)\b|(?:by|com)pass"
+    r"|(?:cancel(?:lation)?|injection)[ _]?token|tokeni[sz]"
+    r"|(?:dis|auto)connect|connect(?:able|ed|ivity|\(\)))",
+    re.MULTILINE,
+)
+
+# Strings that only say where a secret will come from.
+_NO_VALUE = re.compile(
+    r"""(?i:env(?:iron)?(?:\.get|ironmentVariable)?)[\[(](["'])[A-Z][A-Z_]{0,60}\1"""
+    r"""|\b(?:input|getpass)\((["'])[A-Za-z ]{0,60}[:?] ?\2\)"""
+)
+_LITERAL = re.compile(r"""["'`\u00ab\u2018-\u201e]|\d{3}|\b[A-Za-z]++\d++[A-Za-z]|#|//|/\*|--""")
+# In settings and commands a bare word is a value, so a line has to show that it is neither.
+_CALL_OR_NAME = re.compile(
+    r"\s*+(?:(?:\w++ )?[\w.$]++ = )?(?:\w++ )?"
+    r"(?:[\w.$]++[(\[].*[)\]]|process\.env\.\w++)[;:]?(?: \{)?\s*"
+    r"|\s*+(?:self|this)\.(\w++) = \1;?\s*|\s*+(\w++) = \2s?\.\w++;?\s*"
+    r"|(?:import|from|using) [\w., ]++;?"
+)
+
+_ISSUED = re.compile(
+    r"[\w-]\.[\w-]{6,7}\.[\w-]{27}|\d{6}:[\w-]{30}"  # Discord's and Telegram's bot tokens
+    r"|hooks\.slack\.com/services/\w|PRIVATE KEY"
+    r"|\b(?:AKIA|ASIA)[A-Z0-9]{16}|\b(?:AIza|ya29\.|GOCSPX-|1//0|SG\.)[\w-]{16}"
+    r"|\b(?:gh[pousr]|github_pat|npm|hf|gsk|[sr]k_live|[sr]k_test|whsec)_\w{16}"
+    r"|\b(?:sk|glpat|pypi|xox[a-z]|xapp)-[\w-]{16}"
+    r"|\beyJ[\w-]{8}"  # JSON Web Token
+    r"|://[^\s/:@]{0,64}+:[^\s/@]{1,128}+@"  # password in a URL
+    r"|\b(?:Basic|Bot) (?=[A-Za-z]{0,40}[0-9=])[\w+/.=-]{12}"
+    r"|(?i:\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-|\b(?=[a-f]{0,15}\d)(?=\d{0,15}[a-f])[0-9a-f]{16})"
+    r"|\b(?=[A-Z-]{0,20}\d)[A-Z0-9]{4,6}(?:-[A-Z0-9]{4,6}){3}",  # licence key
+    re.ASCII,
+)
+_LONG_WORD = re.compile(r"[A-Za-z0-9]{16,}")
+_QUOTED_WORD = re.compile(r"""["'\u2018\u201c]([A-Za-z0-9][\w!@#$%^&*]{7,63})["'\u2019\u201d]""")
 _DIGITS = re.compile(r"[0-9]+")
-# Long names hold a number or two (`Utf8ToBase64Converter`); random keys have digits throughout.
+_SYMBOL = re.compile(r"[!@#$%^&*]")
+# Long names hold a number or two (`Utf8ToBase64Converter`), and words of several letters.
 _NUMBERS_IN_A_KEY = 3
+_SHORTEST_MEAN_WORD = 2.6
 
 
-def holds_credential(code: str) -> bool:
-    """Say whether the code should be treated as holding a secret."""
-    return any(pattern.search(code) for pattern in _PATTERNS) or any(
-        len(_DIGITS.findall(word)) >= _NUMBERS_IN_A_KEY for word in _LONG_WORD.findall(code)
+def may_hold_secret(code: str) -> bool:
+    """Say whether the code has to be treated as holding a secret."""
+    return _holds_key(code) or (_is_on_topic(code) and _holds_literal(code))
+
+
+def _is_on_topic(code: str) -> bool:
+    words = " ".join(_WORD.findall(_OTHER_SENSE.sub("", code))).lower()
+    return bool(
+        _TOPIC.search(words) or _GIVEN_A_VALUE.search(code) or _TOPIC_IN_OTHER_SCRIPTS.search(code)
+    )
+
+
+def _holds_literal(code: str) -> bool:
+    if _LITERAL.search(_NO_VALUE.sub("", code)):
+        return True
+    return any(
+        not _CALL_OR_NAME.fullmatch(line) and _is_on_topic(line) for line in code.split("\n")
+    )
+
+
+def _holds_key(code: str) -> bool:
+    return (
+        bool(_ISSUED.search(code))
+        or any(map(_is_random, _LONG_WORD.findall(code)))
+        or any(map(_is_like_a_password, _QUOTED_WORD.findall(code)))
+    )
+
+
+def _is_random(word: str) -> bool:
+    numbers = len(_DIGITS.findall(word))
+    pieces = numbers + len(_WORD.findall(word))
+    return numbers >= _NUMBERS_IN_A_KEY or len(word) / pieces < _SHORTEST_MEAN_WORD
+
+
+def _is_like_a_password(word: str) -> bool:
+    """As `Tr0ub4dor` and `hunter22!` are, whatever they are called."""
+    numbers = len(_DIGITS.findall(word))
+    has_letters = word.lower() != word.upper()
+    return has_letters and (
+        (numbers > 1 and "_" not in word) or bool(numbers and _SYMBOL.search(word))
     )

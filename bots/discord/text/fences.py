@@ -4,11 +4,12 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
-from enum import Enum, auto
+from dataclasses import replace
 
 from plangrec_core.languages import by_name
 from plangrec_core.text.lines import with_lf_ends
+
+from .blocks import Block, Form, Misplaced
 
 FENCE = "```"
 
@@ -29,31 +30,6 @@ _NAME_BEFORE_FENCE = re.compile(rf"^{_NAME} ?\n?\Z", re.MULTILINE)
 _LOOK_BACK = 24
 
 
-class Misplaced(Enum):
-    """How a tag missed the one place where Discord accepts it."""
-
-    BY_SPACE = auto()
-    """Alone on the opening line, but with a space beside it."""
-    BY_LINE = auto()
-    """Alone on the line after the fence, or just before the fence."""
-    BEFORE_CODE = auto()
-    """On the opening line, with code after it."""
-
-
-@dataclass(frozen=True)
-class Block:
-    """A code block, or a pasted file that has none."""
-
-    body: str
-    """What Discord shows in the block."""
-    code: str
-    """The body without a misplaced tag."""
-    tag: str | None = None
-    misplaced: Misplaced | None = None
-    spoiler: bool = False
-    whole_file: bool = False
-
-
 def find_blocks(message: str) -> list[Block]:
     """Return a message's code blocks in order, in time linear in its length."""
     return list(_scan(with_lf_ends(message))) if FENCE in message else []
@@ -62,7 +38,7 @@ def find_blocks(message: str) -> list[Block]:
 def find_pasted_blocks(paste: str) -> list[Block]:
     """Return the blocks of a `message.txt`; without fences, the file itself is the block."""
     code = with_lf_ends(paste).strip("\n")
-    return find_blocks(paste) or [Block(code, code, whole_file=True)]
+    return find_blocks(paste) or [Block(code, code, form=Form.FILE)]
 
 
 def _scan(text: str, in_quote: bool = False, in_spoiler: bool = False) -> Iterator[Block]:
@@ -76,7 +52,8 @@ def _scan(text: str, in_quote: bool = False, in_spoiler: bool = False) -> Iterat
         if markup[0] == "`":
             if fenced := _fenced(text, start):
                 tag, inside, position = fenced
-                yield _block(tag, inside, _name_before(text, start), in_spoiler or spoiler)
+                block = _block(tag, inside, _name_before(text, start), in_spoiler or spoiler)
+                yield block if in_quote else replace(block, span=(start, position))
             else:
                 position = _after_inline_code(text, start, runs)
         elif markup[0] == "||":

@@ -1,21 +1,28 @@
 """Which blocks deserve a label, and which label."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
 from plangrec_core import Detection, Reason
-from plangrec_core.languages import TEXT, by_name, family_of
+from plangrec_core.fences.lookalikes import without_blank_edges
+from plangrec_core.languages import TEXT, by_name, describe, family_of
+from plangrec_core.text.fence_tags import by_misspelt_tag
 from plangrec_core.text.lines import extract
 
-from .credentials import holds_credential
-from .fences import Block, Misplaced
+from ..settings import ServerSettings
+from .blocks import Block, Form, Misplaced, count_lines
+from .credentials import may_hold_secret
 
+MIN_BARE_LINES = 4
 MAX_JUDGED_BLOCKS = 20
 MAX_LABELS = 5
 """A message has five rows for components, and each label needs one for its language menu."""
 
 _SHELL = "shell"
+# An indented item that opens with a key, as in `  - run: make`, is from a file of settings.
+_LIST_OR_QUOTE = re.compile(r"^(?! {2,}+- [\w-]++:) *+(?:[-*\u2022>]|\d{1,2}[.)]) ", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -29,7 +36,7 @@ class Label:
     language: str
     detection: Detection
     from_tag: bool
-    """The language is that of the author's misplaced tag."""
+    """The language is that of the author's tag, which Discord did not take."""
     secret: bool
 
     @property
@@ -38,18 +45,40 @@ class Label:
         return _key(self.number, self.detection)
 
     @property
+    def tag(self) -> str:
+        """What to write after the fence."""
+        return tag_of(self.language)
+
+    @property
+    def extension(self) -> str:
+        """The ending of a file name under which Discord highlights the code."""
+        return next(iter(describe(self.language).extensions), ".txt")
+
+    @property
+    def gains_from_a_copy(self) -> bool:
+        """A copy would have colours, or at least the layout that the original lost."""
+        mangled = self.block.form in (Form.BARE, Form.LOOKALIKE)
+        return mangled or "discord" in describe(self.language).fence_tags
+
+    @property
     def choices(self) -> list[str]:
-        """The languages that a person may pick from."""
+        """The likeliest languages, for a menu."""
         candidates = (language for language, _ in self.detection.candidates if language != TEXT)
         return list(dict.fromkeys([self.language, *candidates]))
 
 
-def worth_judging(blocks: Iterable[Block], min_lines: int) -> dict[int, Block]:
+def tag_of(language: str) -> str:
+    """Return Discord's tag for a language, or else its id: Discord hides a tag that it lacks."""
+    return describe(language).fence_tags.get("discord", language)
+
+
+def worth_judging(blocks: Iterable[Block], settings: ServerSettings) -> dict[int, Block]:
     """Return, by number, the blocks that are long enough and that Discord shows as untagged."""
     untagged = (
         (number, block)
         for number, block in enumerate(blocks, 1)
-        if (block.tag is None or block.misplaced) and _count_lines(block.code) >= min_lines
+        if not block.is_well_tagged and (settings.unfenced or not block.misspelt)
+        if count_lines(block.code) >= settings.min_lines
     )
     return dict(islice(untagged, MAX_JUDGED_BLOCKS))
 
@@ -65,34 +94,39 @@ def label_blocks(
     """Label the blocks whose language is clear. `corrections` maps `Label.key` to a language."""
     labels = []
     for (number, block), detection in zip(blocks.items(), detections, strict=True):
-        if detection.reason is Reason.NOT_CODE or _is_mostly_output(block, detection):
-            continue
-        from_tag = block.tag is not None and not _opens_with_command(block, detection)
-        language = _intended_language(block, detection) if from_tag else detection.language
-        if language:
-            code = _without_blank_edges(block.code if from_tag else block.body)
+        language, from_tag = language_of(block, detection)
+        if language and not (_is_mostly_output(block, detection) or _is_talk(block, language)):
+            code = without_blank_edges(block.code if from_tag else block.body)
             language = corrections.get(_key(number, detection), language)
-            secret = holds_credential(block.body)
+            secret = may_hold_secret(f"{block.body}\n{block.neighbours}")
             labels.append(Label(number, block, code, language, detection, from_tag, secret))
     return labels[:MAX_LABELS]
+
+
+def language_of(block: Block, detection: Detection) -> tuple[str | None, bool]:
+    """Return a block's language, if it is clear, and whether its author's tag decides that."""
+    if detection.reason is Reason.NOT_CODE:
+        return None, False
+    if block.tag is None or _opens_with_command(block, detection):
+        return detection.language, False
+    return _intended_language(block, detection), True
 
 
 def _key(number: int, detection: Detection) -> str:
     return f"{number}/{detection.language}"
 
 
-def _without_blank_edges(code: str) -> str:
-    first_line = code.rfind("\n", 0, len(code) - len(code.lstrip())) + 1
-    return code[first_line:].rstrip()
-
-
-def _count_lines(code: str) -> int:
-    return sum(1 for line in code.split("\n") if line.strip())
+def _is_talk(block: Block, language: str) -> bool:
+    """Outside a fence, lists and quotations are Discord's own markup, which is valid YAML too."""
+    if block.form not in (Form.BARE, Form.LOOKALIKE) or block.tag:
+        return False
+    marked_up = 2 * len(_LIST_OR_QUOTE.findall(block.code)) > count_lines(block.code)
+    return marked_up or describe(language).prose
 
 
 def _is_mostly_output(block: Block, detection: Detection) -> bool:
     """A command followed by a screen of errors is a log, whatever was typed."""
-    return detection.transcript and 2 * len(extract(block.code).lines) < _count_lines(block.code)
+    return detection.transcript and 2 * len(extract(block.code).lines) < count_lines(block.code)
 
 
 def _opens_with_command(block: Block, detection: Detection) -> bool:
@@ -105,8 +139,8 @@ def _opens_with_command(block: Block, detection: Detection) -> bool:
 
 
 def _intended_language(block: Block, detection: Detection) -> str | None:
-    """Return the language of a misplaced tag, or None: the model never overrules an author."""
-    named = by_name(block.tag or "")
+    """Return the language of the author's tag, or None: the model never overrules an author."""
+    named = by_name(block.tag or "") or by_misspelt_tag(block.tag or "")
     if named is None or named.id == TEXT:
         return None
     agreed = family_of(detection.language or TEXT) == family_of(named.id)
@@ -114,4 +148,6 @@ def _intended_language(block: Block, detection: Detection) -> str | None:
         return None  # `html {` opens a style sheet.
     if block.misplaced is Misplaced.BY_LINE and detection.language == _SHELL and not agreed:
         return None  # A line that says `make` may be the first of several commands.
+    if block.misspelt and detection.language and not agreed:
+        return None  # The word may be no slip at all.
     return named.id

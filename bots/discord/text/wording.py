@@ -1,26 +1,23 @@
-"""Everything that the bot says about code. Users' text appears only inside a fence or a file."""
+"""Public replies, and private copies. Users' text appears only inside a fence or a file."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from plangrec_core import Detection
 from plangrec_core.languages import describe
-from plangrec_core.text.display import percent
 
 from ..settings import Mode
 from .fences import FENCE
 from .labels import Label
+from .tips import tip_for
 
 MESSAGE_LIMIT = 2000
 MAX_PUBLIC_LINES = 25
 MAX_PUBLIC_CHARACTERS = 1400
-"""For all of a reply's code together; the rest of the message limit is for its wording."""
+"""For all of a reply's code together."""
 MAX_PRIVATE_MESSAGES = 4
 
 _LONGEST_COLOURED_LINE = 1000
 _PAGE_CHARACTERS = MESSAGE_LIMIT - 40
-_SHOWN_FENCE = r"\`\`\`"
-_LEAST_SHOWN_PROBABILITY = 0.005
 
 
 @dataclass(frozen=True)
@@ -34,21 +31,24 @@ class Reply:
 
 def compose_reply(labels: Sequence[Label], mode: Mode) -> Reply:
     """Return the reply for one or more labels: languages, the code that fits, and one tip."""
-    parts, has_more = [], False
-    free_lines, free_characters = MAX_PUBLIC_LINES, MAX_PUBLIC_CHARACTERS
-    for label in labels:
-        parts.append(_heading(label, numbered=len(labels) > 1 or label.number > 1))
+    headings = [_heading(label, numbered=len(labels) > 1 or label.number > 1) for label in labels]
+    tip = f"-# {tip_for(labels)}"
+    wording = "\n".join([*headings, *(fenced("", label.tag) for label in labels), tip])
+    free_characters = min(MAX_PUBLIC_CHARACTERS, MESSAGE_LIMIT - length(wording))
+    parts, has_more, free_lines = [], False, MAX_PUBLIC_LINES
+    for label, heading in zip(labels, headings, strict=True):
+        parts.append(heading)
         if not can_show(label):
             continue
         lines, characters = label.code.count("\n") + 1, length(label.code)
         fits = lines <= free_lines and characters <= free_characters
         if mode is Mode.HIGHLIGHT and fits and _can_fence(label.code) and not label.block.spoiler:
-            parts.append(_fenced(label.code, label.language))
+            parts.append(fenced(label.code, label.tag))
             free_lines -= lines
             free_characters -= characters
         else:
             has_more = True
-    return Reply("\n".join([*parts, _tip(labels)]), has_more)
+    return Reply("\n".join([*parts, tip]), has_more)
 
 
 def expired_reply(languages: Iterable[str]) -> str:
@@ -58,8 +58,8 @@ def expired_reply(languages: Iterable[str]) -> str:
 
 
 def can_show(label: Label) -> bool:
-    """Say whether a copy of the code is both safe and more colourful than the original."""
-    return not label.secret and _tag(label.language) is not None
+    """Say whether a copy of the code is both safe and easier to read than the original."""
+    return not label.secret and label.gains_from_a_copy
 
 
 def private_pages(labels: Sequence[Label]) -> list[str] | None:
@@ -72,37 +72,12 @@ def private_pages(labels: Sequence[Label]) -> list[str] | None:
         used = 0
         for line in label.code.split("\n"):
             if used + length(line) > _PAGE_CHARACTERS:
-                pages.append(_fenced("\n".join(page), label.language))
+                pages.append(fenced("\n".join(page), label.tag))
                 page, used = [], 0
             page.append(line)
             used += length(line) + 1
-        pages.append(_fenced("\n".join(page), label.language))
+        pages.append(fenced("\n".join(page), label.tag))
     return pages if len(pages) <= MAX_PRIVATE_MESSAGES else None
-
-
-def file_name(label: Label) -> str:
-    """Return a name under which Discord highlights the code as an attachment."""
-    return f"code{label.number}{_extension(label.language)}"
-
-
-def candidates_report(detections: Sequence[Detection]) -> str:
-    """Return the private answer to a command: each block's verdict and top candidates."""
-    parts = []
-    for number, found in enumerate(detections, 1):
-        verdict = (
-            f"No language ({found.reason.explanation})"
-            if found.reason
-            else f"**{describe(str(found.language)).name}** ({percent(found.confidence)})"
-        )
-        parts.append(f"Block {number}: {verdict}" if len(detections) > 1 else verdict)
-        shares = [
-            f"{describe(language).name} {percent(share)}"
-            for rank, (language, share) in enumerate(found.candidates)
-            if rank < 3 or share >= _LEAST_SHOWN_PROBABILITY
-        ]
-        if shares:
-            parts.append("-# Candidates: " + " · ".join(shares))
-    return "\n".join(parts)
 
 
 def length(text: str) -> int:
@@ -113,29 +88,13 @@ def length(text: str) -> int:
 def _heading(label: Label, numbered: bool) -> str:
     subject = f"Block {label.number}" if numbered else "This"
     name = f"**{describe(label.language).name}**"
-    if label.from_tag:
+    if label.from_tag and label.block.misplaced:
         return f"{subject} is meant as {name}, but the tag is out of place."
+    if label.from_tag:
+        return f"{subject} is meant as {name}."
     if label.detection.transcript:
         return f"{subject} looks like a {name} session."
     return f"{subject} looks like {name}."
-
-
-def _tip(labels: Sequence[Label]) -> str:
-    label = next((label for label in labels if _tag(label.language)), None)
-    if label is None:
-        return f"-# Discord has no highlighting for {describe(labels[0].language).name}."
-    if label.block.whole_file:
-        return f"-# Next time, upload it as a `{_extension(label.language)}` file to get colours."
-    opening = f"{_SHOWN_FENCE}{_tag(label.language)}"
-    return f"-# Next time, open the block with {opening} (no spaces), then start a new line."
-
-
-def _tag(language: str) -> str | None:
-    return describe(language).fence_tags.get("discord")
-
-
-def _extension(language: str) -> str:
-    return next(iter(describe(language).extensions), ".txt")
 
 
 def _can_fence(code: str) -> bool:
@@ -143,7 +102,8 @@ def _can_fence(code: str) -> bool:
     return FENCE not in code and max(map(length, code.split("\n"))) <= _LONGEST_COLOURED_LINE
 
 
-def _fenced(code: str, language: str) -> str:
+def fenced(code: str, tag: str) -> str:
+    """Return a block. The code must hold no fence."""
     # A block of newlines alone would not close at its own fence.
     body = code if code.strip("\n") else " "
-    return f"{FENCE}{_tag(language)}\n{body}\n{FENCE}"
+    return f"{FENCE}{tag}\n{body}\n{FENCE}"

@@ -8,7 +8,7 @@ from discord.utils import time_snowflake, utcnow
 
 BOT, OWNER, AUTHOR, STRANGER = 900, 901, 902, 903
 GUILD = 2 << 22
-GENERAL, PYTHON_HELP, FORUM, POST, READ_ONLY, CATEGORY, SECOND = range(10, 17)
+GENERAL, PYTHON_HELP, FORUM, POST, READ_ONLY, CATEGORY, SECOND, VOICE = range(10, 18)
 TYPESCRIPT_TAG = 20
 
 INVITED = discord.Permissions(
@@ -81,6 +81,7 @@ def guild(extra_channels=()):
             channel(FORUM, "questions", 15, available_tags=[tag], parent_id=str(CATEGORY)),
             channel(READ_ONLY, "rules", permission_overwrites=[muted]),
             channel(SECOND, "off-topic"),
+            channel(VOICE, "lounge", 2, bitrate=64000, user_limit=0),
             *extra_channels,
         ],
     }

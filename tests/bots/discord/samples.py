@@ -38,6 +38,20 @@ PROSE = """I have read the manual twice and still do not see why this is slow.
 Could somebody explain what the second paragraph is trying to say?
 Thank you all for your patience with me."""
 
+TALK = [
+    "hey all\nanyone around tonight?\nwe could try the new map\nlol\nping me if so",
+    "To do:\n- buy milk\n- call the bank\n- fix the door\n- water the plants",
+    "Pros:\n  - fast\n  - cheap\nCons:\n  - loud\n  - ugly",
+    "1. Open the settings\n2. Click on Advanced\n3. Turn off the cache\n4. Restart it",
+    "> I never said that\n> and if I did\n> it was long ago\n> so let it go\nsure you did",
+    "The kettle sings at five,\nthe cat declines to wake;\nthe street's alive,\nI cut the cake.",
+    "https://example.com/a?b=1\nhttps://example.org/c_d\nhttps://example.net/e#f\nhttps://example.com",
+    "| Team | Won | Lost |\n|---|---|---|\n| Red | 3 | 1 |\n| Blue | 2 | 2 |\n| Green | 0 | 4 |",
+    "Name: Sam\nAge: 23\nCountry: Chile\nHobbies: chess, running\nLanguages: Python, a bit of C",
+    "# Rules\n**Be kind** to others\n## Channels\nUse `#help` for questions\n-# As of May",
+    "<@12> <@34>\n<:wave:56> <:wave:56>\n<#78>\n<t:1700000000:R>\n<a:party:90>",
+]
+
 # In pieces, so that secret scanners leave this file alone.
 LEAKED_TOKEN = ".".join(["MTA" + "x" * 23, "Gabcde", "y" * 38])
 

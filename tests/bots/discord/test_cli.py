@@ -47,11 +47,12 @@ async def outcome(process):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 async def test_preview_prints_what_the_bot_sends(run, bot, encoding):
     _, reply = await bot.reply(fenced(PYTHON))
-    result = run("preview", stdin=fenced(PYTHON).replace("\n", "\r\n").encode(encoding))
+    saved = fenced(PYTHON).replace("\n", "\r\n").encode(encoding)
+    result = await asyncio.to_thread(run, "preview", stdin=saved)
     assert (result.exit_code, result.stdout) == (0, reply["content"] + "\n")
 
 
-@pytest.mark.parametrize("message", ["", PYTHON, fenced(LOG), fenced(PYTHON, "py")])
+@pytest.mark.parametrize("message", ["", LOG, fenced(LOG), fenced(PYTHON, "py")])
 def test_preview_prints_nothing_for_silence(run, message):
     result = run("preview", stdin=message)
     assert (result.exit_code, result.output) == (0, "")

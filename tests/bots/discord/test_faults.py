@@ -8,7 +8,7 @@ import pytest
 from plangrec_bots.discord.replying import replies, upkeep
 from plangrec_core.errors import DatabaseError, OverloadedError
 from tests.bots.discord.fake_discord import refusal, until
-from tests.bots.discord.payloads import GUILD, POST, READ_ONLY
+from tests.bots.discord.payloads import GUILD, INVITED, POST, READ_ONLY, VOICE
 from tests.bots.discord.samples import JAVA, PYTHON, fenced
 
 
@@ -34,6 +34,14 @@ async def test_a_missing_permission_costs_one_log_line_and_no_request(bot, serve
         await bot.reply(fenced(PYTHON), channel=READ_ONLY)
     assert caplog.text.count("the bot lacks Send Messages") == 1
     assert not any(method == "POST" for method, _ in server.requests)
+
+
+async def test_a_voice_channels_chat_needs_connect(bot, server, caplog):
+    assert (await bot.reply(fenced(PYTHON), channel=VOICE))[1] is None
+    assert "the bot lacks Connect" in caplog.text
+    server.guilds[0]["roles"][0]["permissions"] = str(INVITED.value | 1 << 20)
+    await bot.start()
+    assert (await bot.reply(fenced(PYTHON), channel=VOICE))[1]
 
 
 async def test_a_message_deleted_before_the_reply_gets_none(bot, server, caplog):

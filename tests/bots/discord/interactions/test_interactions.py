@@ -19,18 +19,36 @@ from tests.bots.discord.payloads import (
     STRANGER,
     components,
 )
-from tests.bots.discord.samples import JAVA, LEAKED_TOKEN, LOG, PYTHON, RUST, fenced, long_python
+from tests.bots.discord.samples import (
+    JAVA,
+    LEAKED_TOKEN,
+    LOG,
+    PROSE,
+    PYTHON,
+    RUST,
+    TRACEBACK,
+    fenced,
+    long_python,
+)
 
 
 def is_private(answer):
     return bool(answer["flags"] & 64)
 
 
-async def detect_in(bot, message):
-    data = {"id": "2", "name": "Detect language", "type": 3, "target_id": message["id"]}
-    [answer] = await bot.interact(2, data | {"resolved": {"messages": {message["id"]: message}}})
-    assert is_private(answer)
-    return answer["content"]
+def sent(content, **fields):
+    return payloads.message(GENERAL, AUTHOR, content, **fields)
+
+
+async def answers_about(bot, target):
+    data = {"id": "2", "name": "Detect language", "type": 3, "target_id": target["id"]}
+    answers = await bot.interact(2, data | {"resolved": {"messages": {target["id"]: target}}})
+    assert all(is_private(one) and one["allowed_mentions"] == {"parse": []} for one in answers)
+    return answers
+
+
+async def detect_in(bot, target):
+    return (await answers_about(bot, target))[0]["content"]
 
 
 async def test_anyone_can_see_long_code_privately_and_whole_after_a_restart(bot):
@@ -135,16 +153,85 @@ async def test_the_commands_work_without_the_content_intent(bot, server):
 
 
 async def test_the_message_command_covers_blocks_files_and_nothing(bot, server):
-    def message(content, **fields):
-        return payloads.message(GENERAL, AUTHOR, content, **fields)
-
-    both = await detect_in(bot, message(fenced(PYTHON) + fenced(LOG)))
+    both = await detect_in(bot, sent(fenced(PYTHON) + fenced(LOG)))
     assert "Block 1: **Python**" in both
     assert "Block 2: No language" in both
-    assert "first 8 of 30" in await detect_in(bot, message(fenced(PYTHON) * 30))
+    assert "first 8 of 30" in await detect_in(bot, sent(fenced(PYTHON) * 30))
     file = server.upload(RUST.encode(), "unknown.txt")
-    assert "**Rust**" in await detect_in(bot, message("look", attachments=[file]))
-    assert await detect_in(bot, message("")) == "No language (too short to tell)"
+    assert "**Rust**" in await detect_in(bot, sent("look", attachments=[file]))
+    assert await detect_in(bot, sent("")) == "No language (too short to tell)"
+
+
+@pytest.mark.parametrize("content_type", ["video/mp2t", "application/json", None])
+async def test_the_message_command_reads_files_whatever_discord_calls_them(
+    bot, server, content_type
+):
+    files = [server.upload(b"\0", "a.png"), server.upload(RUST.encode(), "b.ts")]
+    files[1]["content_type"] = content_type
+    report = await detect_in(bot, sent("", attachments=files))
+    assert report.startswith("**Rust**")
+    assert "File 1 was not read: binary data" in report
+
+
+async def test_the_message_command_reads_a_forwarded_message(bot, server):
+    original = sent(fenced(JAVA), attachments=[server.upload(RUST.encode(), "a.rs")])
+    original["timestamp"] = "2026-01-01T00:00:00+00:00"
+    report = await detect_in(bot, sent("", message_snapshots=[{"message": original}]))
+    assert "Block 1: **Java**" in report
+    assert "Block 2: **Rust**" in report
+
+
+@pytest.mark.parametrize(
+    ("typed", "mended"),
+    [
+        (PYTHON, fenced(PYTHON, "python")),
+        (f"'''\n{PYTHON}\n'''", fenced(PYTHON, "python")),
+        (f"```py\n{PYTHON}", fenced(PYTHON, "python")),
+        (fenced(PYTHON, "pyhton"), fenced(PYTHON, "python")),
+        (fenced(JAVA, "c") + fenced(RUST), fenced(JAVA, "c") + fenced(RUST, "rust")),
+        (f"{PYTHON}\n\n{TRACEBACK}", f"{fenced(PYTHON, 'python')}\n\n{fenced(TRACEBACK, 'text')}"),
+    ],
+    ids=["bare", "quotes", "left open", "misspelt", "untagged", "with its error"],
+)
+async def test_the_message_command_offers_the_message_formatted(bot, typed, mended):
+    report, copy = await answers_about(bot, sent(f"{PROSE}\n{typed}\nWhat am I doing wrong?"))
+    assert "Copy Text" in report["content"]
+    assert copy["content"] == f"{PROSE}\n{mended}\nWhat am I doing wrong?"
+
+
+async def test_a_formatted_message_is_a_file_if_long_and_is_left_out_if_needless_or_unsafe(bot):
+    _, copy = await answers_about(bot, sent(long_python(30)))
+    assert copy["files"] == {"formatted.txt": fenced(long_python(30), "python").encode()}
+    for content in (PROSE, fenced(PYTHON, "py")):
+        assert len(await answers_about(bot, sent(content))) == 1
+    [report] = await answers_about(bot, sent(f"{PYTHON}\ns.login('me', 'sunshine')"))
+    assert "may hold a password" in report["content"]
+
+
+async def test_a_language_that_the_menu_lacks_can_be_typed(bot):
+    _, reply = await bot.reply(fenced(JAVA))
+    [offer] = await bot.click(reply, "Change language")
+    [menu] = components(offer)
+    [form] = await bot.pick(menu, menu["options"][-1]["value"])
+
+    async def submit(name, **fields):
+        filled = [{"type": 18, "component": form["components"][0]["component"] | {"value": name}}]
+        data = {"custom_id": form["custom_id"], "components": filled}
+        return (await bot.interact(5, data, **fields))[0]["content"]
+
+    assert "do not know" in await submit("klingon")
+    assert "Only the code's author" in await submit("lua", user=STRANGER)
+    assert await submit(" Haskell ") == "Changed to Haskell."
+    assert fenced(JAVA, "haskell") in reply["content"]
+
+
+async def test_replies_to_unfenced_code_can_be_switched_off(bot):
+    assert "fence: **off**" in (await bot.configure("unfenced", replies="off"))["content"]
+    await bot.start()
+    assert (await bot.reply(JAVA))[1] is None
+    assert (await bot.reply(fenced(JAVA)))[1]
+    await bot.configure("unfenced", replies="on")
+    assert (await bot.reply(JAVA))[1]
 
 
 @pytest.mark.parametrize(("data", "said"), [(JAVA.encode(), "**Java**"), (b"\0", "binary data")])
@@ -225,9 +312,13 @@ async def test_hints_come_from_names_tags_and_settings(bot, monkeypatch):
     assert "do not know" in refused["content"]
 
 
-async def test_the_hint_option_completes_languages(bot):
-    typed = {"name": "language", "type": 3, "value": "jav", "focused": True}
+@pytest.mark.parametrize(
+    ("value", "first"), [("jav", "java"), ("r", "r"), ("JS", "javascript"), ("", "auto")]
+)
+async def test_the_hint_option_lists_the_best_match_first(bot, value, first):
+    typed = {"name": "language", "type": 3, "value": value, "focused": True}
     options = [{"name": "hint", "type": 1, "options": [typed]}]
     data = {"id": "1", "name": "plangrec", "type": 1, "options": options}
     [answer] = await bot.interact(4, data, permissions=MANAGER)
-    assert {choice["value"] for choice in answer["choices"]} == {"java", "javascript"}
+    assert answer["choices"][0]["value"] == first
+    assert len(answer["choices"]) <= 25

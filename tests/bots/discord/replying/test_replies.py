@@ -1,15 +1,17 @@
 """The real client and model against the fake: replies, edits, deletes and restarts."""
 
+import asyncio
 from datetime import timedelta
 
 import pytest
+from discord.utils import time_snowflake, utcnow
 
-from plangrec_bots.discord.judge import MAX_FILE_BYTES
+from plangrec_bots.discord.attachments import MAX_FILE_BYTES
 from plangrec_bots.discord.replying import upkeep
 from tests.bots.discord import payloads
 from tests.bots.discord.fake_discord import until
 from tests.bots.discord.payloads import GENERAL, GUILD, POST, SECOND, STRANGER
-from tests.bots.discord.samples import JAVA, LOG, PYTHON, RUST, fenced, long_python
+from tests.bots.discord.samples import JAVA, LOG, PROSE, PYTHON, RUST, fenced, long_python
 
 NO_MENTIONS = {"parse": []}
 
@@ -27,7 +29,7 @@ async def test_replies_once_with_highlighted_code_and_pings_nobody(bot, channel)
 async def test_is_silent_for_tags_logs_bots_and_webhooks(bot, server):
     await server.post(fenced(PYTHON, "js"))
     await server.post(fenced(LOG))
-    await server.post(PYTHON)
+    await server.post(PROSE)
     await server.post(fenced(PYTHON), author=payloads.user(STRANGER, bot=True))
     await server.post(fenced(PYTHON), webhook_id="5")
     await bot.idle()
@@ -40,6 +42,54 @@ async def test_labels_a_pasted_file(bot, server, encoding):
     _, reply = await bot.reply("", attachments=[paste])
     assert "**Python**" in reply["content"]
     assert "def step" not in reply["content"]
+
+
+@pytest.mark.parametrize("hidden", [{"flags": 8}, {"filename": "SPOILER_message.txt"}])
+async def test_a_spoilered_paste_is_labelled_and_stays_hidden(bot, server, hidden):
+    _, reply = await bot.reply("", attachments=[server.upload(PYTHON.encode()) | hidden])
+    assert "**Python**" in reply["content"]
+    assert "average" not in reply["content"]
+
+
+async def test_a_paste_with_a_password_is_not_copied(bot, server):
+    paste = server.upload(f"{PYTHON}\ns.login('me', 'sunshine')".encode())
+    _, reply = await bot.reply("", attachments=[paste])
+    assert "sunshine" not in reply["content"]
+
+
+async def test_bare_code_is_followed_like_a_block(bot, server):
+    await bot.start(user_cooldown=1200)
+    message, reply = await bot.reply(PYTHON)
+    assert fenced(PYTHON, "python") in reply["content"]
+    assert (await bot.reply(JAVA))[1] is None
+    await server.edit(message, f"{PYTHON}\ns.login('me', 'sunshine')")
+    await bot.idle()
+    assert "average" not in reply["content"]
+    await server.edit(message, fenced(PYTHON, "py"))
+    other, its_reply = await bot.reply(JAVA, user=STRANGER)
+    await server.delete(other)
+    await bot.idle()
+    assert not {reply["id"], its_reply["id"]} & server.messages.keys()
+
+
+async def test_a_reply_is_removed_after_the_servers_minutes_even_across_a_restart(
+    bot, server, monkeypatch
+):
+    monkeypatch.setattr(upkeep, "_REMOVAL_INTERVAL_SECONDS", 0.01)
+    old, _ = await bot.reply(fenced(PYTHON))
+    assert "after 5 min" in (await bot.configure("remove-after", minutes=5))["content"]
+    await asyncio.sleep(0.01)  # Ids count milliseconds.
+    now = utcnow()
+    assert bot.store.overstaying(time_snowflake(now + timedelta(minutes=4))) == []
+    monkeypatch.setattr(upkeep, "utcnow", lambda: now + timedelta(minutes=5))
+    await asyncio.sleep(0.01)
+    young, _ = await bot.reply(fenced(PYTHON))
+    await bot.start()
+    await until(lambda: server.reply_to(old) is None)
+    await server.edit(old, fenced(JAVA))
+    await bot.idle()
+    assert server.reply_to(old) is None
+    assert server.reply_to(young)
 
 
 async def test_skips_files_that_are_binary_huge_gone_or_not_pastes(bot, server, caplog):
@@ -91,7 +141,7 @@ async def test_a_link_preview_is_not_an_edit(bot, server):
 
 @pytest.mark.parametrize(("minutes", "replied"), [(1, True), (60, False)])
 async def test_only_a_prompt_edit_earns_a_first_reply(bot, server, minutes, replied):
-    message = await server.post(PYTHON, id=str(payloads.snowflake(timedelta(minutes=minutes))))
+    message = await server.post(PROSE, id=str(payloads.snowflake(timedelta(minutes=minutes))))
     await server.edit(message, fenced(PYTHON))
     await bot.idle()
     assert (server.reply_to(message) is not None) == replied

@@ -4,10 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from plangrec_bots.discord.hints import languages_named_in
-from plangrec_bots.discord.settings import Mode
-from plangrec_bots.discord.text.credentials import holds_credential
-from plangrec_bots.discord.text.fences import Block, find_blocks
+from plangrec_bots.discord.settings import Mode, ServerSettings
+from plangrec_bots.discord.text.blocks import Block
+from plangrec_bots.discord.text.fences import find_blocks
 from plangrec_bots.discord.text.labels import label_blocks, text_to_judge, worth_judging
 from plangrec_bots.discord.text.wording import MESSAGE_LIMIT, compose_reply, length, private_pages
 from plangrec_core import Detection, Reason
@@ -19,7 +18,7 @@ from tests.bots.discord.samples import JAVA, LEAKED_TOKEN, PYTHON, fenced
 def reply_to(detector):
     def reply(message, verdict=None):
         """Use the model, or a given verdict where the test is about what follows from one."""
-        blocks = worth_judging(find_blocks(message), 3)
+        blocks = worth_judging(find_blocks(message), ServerSettings())
         texts = [text_to_judge(block) for block in blocks.values()]
         detections = [verdict] * len(texts) if verdict else detector.detect_many(texts)
         labels = label_blocks(blocks, detections, {})
@@ -111,69 +110,6 @@ def test_code_with_a_secret_is_only_named(reply_to):
     assert "**Python**" in reply.text
     assert not find_blocks(reply.text)
     assert not reply.has_more
-
-
-@pytest.mark.parametrize(
-    "line",
-    [
-        f"client.run('{LEAKED_TOKEN}')",
-        "post('https://example.com/api/webhooks/123456789012/" + "w" * 60 + "')",
-        "-----BEGIN RSA PRIVATE" + " KEY-----",
-        "id = 'AKIA" + "Q" * 16 + "'",
-        "Github('ghp" + "_" + "a" * 36 + "')",
-        "OpenAI('sk-" + "proj-" + "b" * 40 + "')",
-        "connect('postgres://admin:hunter2@db/shop')",
-        "headers = {'Authorization': 'Bearer abc123def456ghi'}",
-        'API_KEY: str = "correct-horse"',
-        '{"password": "hunter2"}',
-        "const token =\n  'correct-horse';",
-        "os.environ['SECRET_KEY'] = 'correct-horse'",
-        "define('DB_PASSWORD', 'hunter2');",
-        "  POSTGRES_PASSWORD: hunter2",
-        "export TOKEN=correct-horse",
-        "password = hunter2",
-        "Server=db;Password=hunter2;User=sa",
-        "<password>hunter2</password>",
-        "get(url + '9f86d081884c7d659a2feaa0c55ad015')",
-    ],
-)
-def test_spots_credentials(line):
-    assert holds_credential(f"first\n{line}\nlast")
-
-
-@pytest.mark.parametrize(
-    "line",
-    [
-        "token = os.environ['DISCORD_TOKEN']",
-        "password = input('Password: ')",
-        "self.token = token",
-        "token = tokens.next",
-        "client.login(process.env.TOKEN);",
-        "new Utf8ToBase64ConverterFactoryProvider()",
-        "fetch('https://example.com:8080/a@b')",
-    ],
-)
-def test_leaves_ordinary_code_alone(line):
-    assert not holds_credential(line)
-
-
-@pytest.mark.parametrize(
-    ("name", "expected"),
-    [
-        ("python-help", ["python"]),
-        ("🐍│Python", ["python"]),
-        ("c-sharp", ["csharp"]),
-        ("help_c-and-cpp", ["c", "cpp"]),
-        ("c-plus-plus", ["cpp"]),
-        ("objective-c", ["objective-c"]),
-        ("C#", ["csharp"]),
-        ("js-ts", ["javascript", "typescript"]),
-        ("trust-and-safety", []),
-        ("mod-log", []),
-    ],
-)
-def test_finds_languages_in_names(name, expected):
-    assert languages_named_in(name) == expected
 
 
 PIECES = ["`", "``", "\n", "\n" * 30, "@everyone", "<@1>", "\\", "> ", "||", "😀" * 150, "x" * 330]

@@ -1,0 +1,63 @@
+"""A stretch of a message that is, or should have been, a code block."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from plangrec_core.fences.lookalikes import Lookalike
+from plangrec_core.text.fence_tags import by_misspelt_tag
+
+
+class Form(Enum):
+    """How a block was sent."""
+
+    FENCED = auto()
+    LOOKALIKE = auto()
+    """Between marks that Discord does not take for a fence."""
+    BARE = auto()
+    FILE = auto()
+    """As a whole file or, to a command, as a whole text."""
+
+
+class Misplaced(Enum):
+    """How a tag missed the one place where Discord accepts it."""
+
+    BY_SPACE = auto()
+    """Alone on the opening line, but with a space beside it."""
+    BY_LINE = auto()
+    """Alone on the line after the fence, or just before the fence."""
+    BEFORE_CODE = auto()
+    """On the opening line, with code after it."""
+
+
+@dataclass(frozen=True)
+class Block:
+    """Code, and what is known of the way in which it was sent."""
+
+    body: str
+    """What Discord shows in the block, or would show."""
+    code: str
+    """The body without a misplaced tag."""
+    tag: str | None = None
+    misplaced: Misplaced | None = None
+    spoiler: bool = False
+    form: Form = Form.FENCED
+    lookalike: Lookalike | None = None
+    span: tuple[int, int] | None = None
+    """Its place in the message, marks included. None in a file or a quotation."""
+    neighbours: str = ""
+    """Short lines that touch it. Where the bot chose its bounds, they may be code cut off."""
+
+    @property
+    def misspelt(self) -> bool:
+        """Its tag is in the right place, and a slip such as `pyhton`."""
+        return bool(self.tag and not self.misplaced and by_misspelt_tag(self.tag))
+
+    @property
+    def is_well_tagged(self) -> bool:
+        """Discord shows it as a block, with the tag that its author meant."""
+        return self.form is Form.FENCED and bool(self.tag) and not (self.misplaced or self.misspelt)
+
+
+def count_lines(text: str) -> int:
+    """Count the lines that are not blank."""
+    return sum(1 for line in text.split("\n") if line.strip())

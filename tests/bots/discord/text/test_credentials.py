@@ -1,0 +1,95 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from plangrec_bots.discord.text.credentials import may_hold_secret
+from tests.bots.discord import samples
+from tests.bots.discord.samples import LEAKED_TOKEN
+
+FORMS = list(map(json.loads, Path(__file__).with_name("secrets.jsonl").read_bytes().splitlines()))
+
+
+@pytest.mark.parametrize("case", FORMS, ids=lambda case: case["form"])
+@pytest.mark.parametrize("secret", [None, "sunshine"])
+def test_a_secret_is_held_back_however_it_is_handed_over(case, secret):
+    assert may_hold_secret(case["text"].replace(case["secret"], secret or case["secret"]))
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        f"client.run('{LEAKED_TOKEN}')",
+        "post('https://example.com/api/webhooks/123456789012/" + "w" * 60 + "')",
+        "-----BEGIN RSA PRIVATE" + " KEY-----",
+        "id = 'AKIA" + "Q" * 16 + "'",
+        "Github('ghp" + "_" + "a" * 36 + "')",
+        "OpenAI('sk-" + "proj-" + "b" * 40 + "')",
+        "connect('postgres://admin:hunter2@db/shop')",
+        "headers = {'Authorization': 'Bearer abc123def456ghi'}",
+        'API_KEY: str = "correct-horse"',
+        '{"password": "hunter2"}',
+        "const token =\n  'correct-horse';",
+        "os.environ['SECRET_KEY'] = 'correct-horse'",
+        "define('DB_PASSWORD', 'hunter2');",
+        "  POSTGRES_PASSWORD: hunter2",
+        "export TOKEN=correct-horse",
+        "password = hunter2",
+        "Server=db;Password=hunter2;User=sa",
+        "<password>hunter2</password>",
+        "get(url + '9f86d081884c7d659a2feaa0c55ad015')",
+        "bot = TeleBot('123456789:" + "A" * 35 + "')",
+        "x = '3f2b8c1e-9a4d-4e7b-b1c2-5d6e7f8a9b0c'",
+        "x = 'wJalrXUtnFEMIqKtMDENGbPxRfiCY'",
+        "x = 'Tr0ub4dor'",
+        "x = 'summer24!'",
+        "key = 'sunshine'",
+        "db = psycopg2.connect(host, name, 'sunshine')",
+        "new PDO($a, $b, 'sunshine');",
+        "WiFi.begin(name, 12345678);",
+        "mysql -u app -psunshine",
+        "sshpass -p sunshine scp a b:",
+        "requirepass sunshine",
+        "net user bob sunshine /add",
+        "echo bob:sunshine | chpasswd",
+        "spring.datasource.password = correct.horse",
+        "password:\\n  sunshine",
+        "log_in(a, b)  # sunshine",
+        "senha = 'sunshine'",
+        "пароль = 'sunshine'",
+        "os.getenv('TOKEN', 'sunshine')",
+    ],
+)
+def test_spots_credentials(line):
+    assert may_hold_secret(f"first\n{line}\nlast")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "token = os.environ['DISCORD_TOKEN']",
+        "password = input('Password: ')",
+        "self.token = token",
+        "token = tokens.next",
+        "client.login(process.env.TOKEN);",
+        "new Utf8ToBase64ConverterFactoryProvider()",
+        "fetch('https://example.com:8080/a@b')",
+    ],
+)
+def test_leaves_ordinary_code_alone(line):
+    assert not may_hold_secret(line)
+
+
+@pytest.mark.parametrize(
+    "code",
+    [samples.PYTHON, samples.JAVA, samples.RUST, samples.JAVASCRIPT, "if a == 'b':\n    pass"],
+)
+def test_leaves_ordinary_programs_alone(code):
+    assert not may_hold_secret(code)
+
+
+@pytest.mark.parametrize(
+    "unit", [" ", "a", "A", "1", "a1", ":", "key ", "token(", "://a", "'", "\n"]
+)
+def test_survives_a_large_repetitive_paste(unit):
+    assert may_hold_secret(f"token {unit * 30_000}\npassword = 'a'")

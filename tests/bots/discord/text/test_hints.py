@@ -1,0 +1,33 @@
+import pytest
+
+from plangrec_bots.discord.text.hints import languages_named_in
+
+
+@pytest.mark.parametrize(
+    "name", ["3-d-printing", "dot-net", "http-errors", "lean-startup", "less-talk", "fish-pics"]
+)
+def test_a_common_word_is_no_hint(name):
+    assert languages_named_in(name) == []
+
+
+def test_such_a_language_is_still_named_by_its_other_names():
+    assert languages_named_in("dlang-lean4-graphviz") == ["d", "lean", "dot"]
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("python-help", ["python"]),
+        ("🐍│Python", ["python"]),
+        ("c-sharp", ["csharp"]),
+        ("help_c-and-cpp", ["c", "cpp"]),
+        ("c-plus-plus", ["cpp"]),
+        ("objective-c", ["objective-c"]),
+        ("C#", ["csharp"]),
+        ("js-ts", ["javascript", "typescript"]),
+        ("trust-and-safety", []),
+        ("mod-log", []),
+    ],
+)
+def test_finds_languages_in_names(name, expected):
+    assert languages_named_in(name) == expected
