@@ -1,7 +1,7 @@
-"""Holds the Discord bot under load: `python -m benchmarks.discord_load` (Linux).
+"""Holds the Discord bot under load: `python -m benchmarks.discord_load`.
 
 The bot runs in a process of its own against the tests' loopback gateway and REST server.
-The exit status is 1 if a target is missed.
+The exit status is 1 if a figure is past its limit.
 """
 
 import asyncio
@@ -15,13 +15,13 @@ from itertools import pairwise
 from pathlib import Path
 
 import click
+import psutil
 from aiohttp import web
 
 from tests.bots.discord import payloads, samples
 from tests.bots.discord.fake_discord import TOKEN, FakeDiscord, answer
 from tests.bots.discord.on_loopback import spawn, wait_until_ready
 
-BLOCK_EVERY = 5
 MAX_P99_MS = 50
 MAX_MEMORY_MB = 250
 MAX_GROWTH_MB = 5
@@ -30,6 +30,9 @@ LATE_HEARTBEAT = 1.5
 
 _FIRST_CHANNEL, _FIRST_USER, _USERS = 1000, 1_000_000, 100_000
 _DRAIN_SECONDS = 10
+# Of every ten messages: half are talk of several lines, which the model has to read.
+_MIX = ("fenced", "talk", "line", "talk", "line", "talk", "bare", "talk", "line", "talk")
+_SENTENCES = [*samples.PROSE.split("\n"), *samples.TALK[0].split("\n")]
 _CODE = (samples.PYTHON, samples.JAVA, samples.RUST, samples.JAVASCRIPT)
 _CHANNEL_NAMES = ("general", "help", "python-help", "rust", "java", "showcase")
 _STRING_END = re.compile(r"""(?=["']\))""")
@@ -42,51 +45,56 @@ class TimingDiscord(FakeDiscord):
         super().__init__()
         self.waiting: dict[str, float] = {}
         self.latencies: list[float] = []
+        self.unwanted = 0
 
     async def _create(self, request: web.Request) -> web.Response:
         body = await request.json()
-        sent = self.waiting.pop(str(body["message_reference"]["message_id"]))
-        self.latencies.append(time.perf_counter() - sent)
+        if sent := self.waiting.pop(str(body["message_reference"]["message_id"]), None):
+            self.latencies.append(time.perf_counter() - sent)
+        else:
+            self.unwanted += 1
         reply = payloads.message(request.match_info["channel"], payloads.BOT, **body)
         await self.dispatch("MESSAGE_CREATE", reply)
         return answer(reply)
 
 
-def _block(rng: random.Random) -> str:
-    """Return 4 to 24 lines; each repeat has strings of its own, so no two blocks are alike."""
+def _content(kind: str, rng: random.Random) -> str:
+    """Return a message. Each has numbers of its own, so that no two are alike."""
+    if kind in ("talk", "line"):
+        lines = rng.sample(_SENTENCES, rng.randint(4, 8) if kind == "talk" else 1)
+        return "\n".join(f"{line} maybe at {rng.getrandbits(16)}" for line in lines)
     code = rng.choice(_CODE)
     parts = [_STRING_END.sub(str(rng.getrandbits(24)), code) for _ in range(rng.randint(1, 4))]
-    return "Why does this fail?\n" + samples.fenced("\n".join(parts))
+    block = "\n".join(parts)
+    return f"Why does this fail?\n{samples.fenced(block) if kind == 'fenced' else block}"
 
 
-def _memory_mb(pid: int, field: str) -> float:
-    status = Path(f"/proc/{pid}/status").read_text()
-    return int(status.partition(f"{field}:")[2].split()[0]) * 1024 / 1e6
-
-
-async def _send(server: TimingDiscord, pid: int, rate: int, seconds: int, channels: int) -> float:
-    """Send the messages on schedule, and return the bot's memory half-way through."""
+async def _send(
+    server: TimingDiscord, pid: int, rate: int, seconds: int, channels: int
+) -> list[float]:
+    """Send the messages on schedule, and return the bot's memory in MB, ten times a second."""
     rng, start, count = random.Random(0), time.perf_counter(), rate * seconds
+    bot, memory = psutil.Process(pid), []
     for number in range(count):
         due = start + number / rate
         await asyncio.sleep(due - time.perf_counter())
-        has_block = number % BLOCK_EVERY == 0
+        kind = _MIX[number % len(_MIX)]
         message = payloads.message(
             _FIRST_CHANNEL + rng.randrange(channels),
             _FIRST_USER + rng.randrange(_USERS),
-            _block(rng) if has_block else samples.PROSE,
+            _content(kind, rng),
         )
-        if has_block:
+        if kind in ("fenced", "bare"):
             # From when it was due, so that a stall of the sender counts against the result.
             server.waiting[message["id"]] = due
         await server.dispatch("MESSAGE_CREATE", message)
-        if number == count // 2:
-            half_way = _memory_mb(pid, "VmRSS")
-    return half_way
+        if number % (rate // 10) == 0:
+            memory.append(bot.memory_info().rss / 1e6)
+    return memory
 
 
 async def _measure(rate: int, seconds: int, channels: int, folder: str) -> dict[str, bool]:
-    """Return each finding, and whether it meets its target."""
+    """Return each finding, and whether it is within its limit."""
     async with TimingDiscord() as server:
         extra = [
             payloads.channel(_FIRST_CHANNEL + n, _CHANNEL_NAMES[n % len(_CHANNEL_NAMES)])
@@ -99,11 +107,11 @@ async def _measure(rate: int, seconds: int, channels: int, folder: str) -> dict[
             await wait_until_ready(bot)
             log = asyncio.create_task(bot.stderr.read())
             start = time.perf_counter()
-            half_way = await _send(server, bot.pid, rate, seconds, channels)
+            memory = await _send(server, bot.pid, rate, seconds, channels)
             held = rate * seconds / (time.perf_counter() - start)
             for _ in range(_DRAIN_SECONDS * 10):
                 await asyncio.sleep(0.1 if server.waiting else 0)
-            growth, peak = _memory_mb(bot.pid, "VmRSS") - half_way, _memory_mb(bot.pid, "VmHWM")
+            growth, peak = memory[-1] - memory[len(memory) // 2], max(memory)
             beats = [*server.heartbeats, asyncio.get_running_loop().time()]
         finally:
             bot.terminate()
@@ -116,6 +124,7 @@ async def _measure(rate: int, seconds: int, channels: int, folder: str) -> dict[
     return {
         f"messages a second: {held:.0f}": held >= 0.99 * rate,
         f"blocks answered: {len(server.latencies)}, not: {len(server.waiting)}": not server.waiting,
+        f"replies to talk: {server.unwanted}": not server.unwanted,
         f"event to reply: p50 {p50:.1f} ms, p99 {p99:.1f} ms": p99 < MAX_P99_MS,
         f"missed heartbeats: {missed} of {len(gaps)}": missed == 0,
         f"peak memory: {peak:.0f} MB": peak < MAX_MEMORY_MB,
@@ -128,11 +137,11 @@ async def _measure(rate: int, seconds: int, channels: int, folder: str) -> dict[
 @click.option("--seconds", type=click.IntRange(1), default=60)
 @click.option("--channels", type=click.IntRange(1), default=500)
 def main(rate: int, seconds: int, channels: int) -> None:
-    """Send messages, one in five with a code block, and time the replies."""
+    """Send messages, half of them multi-line talk and a fifth code, and time the replies."""
     with tempfile.TemporaryDirectory() as folder:
         findings = asyncio.run(_measure(rate, seconds, channels, folder))
     for finding, met in findings.items():
-        click.echo(finding if met else f"{finding}  TARGET MISSED")
+        click.echo(finding if met else f"{finding}  PAST ITS LIMIT")
     sys.exit(0 if all(findings.values()) else 1)
 
 
