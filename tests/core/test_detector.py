@@ -12,6 +12,7 @@ from tests.samples import GO, LOG, PYTHON, SQL
 
 # Model-written and model-labelled: one or more inputs for each kind of mistake to avoid.
 FAILURE_KINDS = Path(__file__).with_name("failure_kinds.jsonl").read_text("utf-8").splitlines()
+PASTED_KINDS = Path(__file__).with_name("pasted_kinds.jsonl").read_text("utf-8").splitlines()
 MIXED = [PYTHON, "", GO, "x = [1, 2, 3]", LOG, *SQL.splitlines(), "f(" + "a, " * 90 + ")"]
 
 
@@ -26,6 +27,12 @@ def assert_same(first, second):
 )
 def test_known_kinds_of_mistake(detector, case):
     assert detector.detect(case["text"]).language in case["accept"]
+
+
+@pytest.mark.parametrize("case", list(map(json.loads, PASTED_KINDS)), ids=lambda case: case["kind"])
+def test_what_people_paste_is_answered(detector, case):
+    found = detector.detect(case["text"])
+    assert ("text" if found.reason is Reason.NOT_CODE else found.language) in case["accept"]
 
 
 def test_the_result_has_the_documented_form(detector):

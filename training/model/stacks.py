@@ -12,6 +12,7 @@ from plangrec_core import InputError
 from plangrec_core.inference.bundle import LINE_MODEL_FILE, META_MODEL_FILE, SEGMENT_MODEL_FILE
 from plangrec_core.inference.components import Components
 from plangrec_core.inference.meta_features import Floats
+from plangrec_core.languages import TEXT
 from plangrec_core.text.lines import Excerpt
 
 from ..dataset.snippets import Snippet, draw_snippets
@@ -24,6 +25,10 @@ from .sequences import Sequences
 
 # With the default settings, this keeps a bundle under 13 MB.
 _BUNDLE_ROWS = 150_000
+# On one line of code the line model, which learnt from more owners, is the better judge. What
+# people paste as one line is mostly a command or no code, and only the meta-model has seen those.
+_LONE_SHARE = 0.5
+_PASTED_ALONE = ("shell", TEXT)
 
 
 class Stack(Protocol):
@@ -62,6 +67,8 @@ class TokenStack:
         line, meta, segments = load_networks(run)
         if line.output.out_features != len(dataset.labels):
             raise InputError(f"the models in {run} were trained on other labels than the dataset's")
+        shares = [0 if label in _PASTED_ALONE else _LONE_SHARE for label in dataset.labels]
+        meta.lone_shares.copy_(torch.tensor(shares))
         return cls(dataset, line.shrunk(_BUNDLE_ROWS), meta, segments)
 
     def validation_snippets(self, count: int, seed: int) -> list[Snippet]:

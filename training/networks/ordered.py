@@ -19,8 +19,6 @@ _LOG_SCALE = 4.0
 _DAMPING = 0.7
 _LEAST_WEIGHT = 0.3
 _EVIDENCE_SCALE = 1.5
-# On one line the line model, which learnt from far more owners, keeps this share of the say.
-_LONE_SHARE = 0.5
 
 
 class _Reader(nn.Module):
@@ -87,9 +85,13 @@ class MetaNetwork(nn.Module):
     over a licence or an error; the correction lets one line decide.
     """
 
+    lone_shares: Tensor
+    """For each label, the line model's share of the say on an input of one line, once trained."""
+
     def __init__(self, labels: int, hidden: int) -> None:
         super().__init__()
         self.reader = _Reader(labels, hidden)
+        self.register_buffer("lone_shares", torch.zeros(labels), persistent=False)
         self.weight = nn.Linear(4 * hidden, 1)
         self.dropout = nn.Dropout(0.1)
         self.output = nn.Linear(8 * hidden, labels)
@@ -107,7 +109,7 @@ class MetaNetwork(nn.Module):
         pooled = torch.cat([(weights * views).sum(0) / total, views.amax(0)], 1)
         evidence = (weights * logs).sum(0) * _EVIDENCE_SCALE / total**_DAMPING
         logits: Tensor = evidence + self.output(self.dropout(pooled))
-        return logits if self.training or len(logs) > 1 else logits.lerp(logs[0], _LONE_SHARE)
+        return logits.log_softmax(1).lerp(logs[0], self.lone_shares * (len(logs) == 1))
 
     def graph(self) -> bytes:
         """Return it in ONNX, with the output `logits`."""
@@ -127,10 +129,12 @@ class MetaNetwork(nn.Module):
             "Div", torch.tensor(_EVIDENCE_SCALE), graph.add("Pow", total, torch.tensor(_DAMPING))
         )
         evidence = graph.add("Mul", summed(graph.add("Mul", weights, logs)), scale)
-        logits = graph.add("Add", evidence, graph.linear(pooled, self.output))
+        logits = graph.add(
+            "LogSoftmax", graph.add("Add", evidence, graph.linear(pooled, self.output))
+        )
         steps = graph.add("Cast", graph.add("Shape", "layout", end=1), to=TensorProto.FLOAT)
         is_lone = graph.add("Relu", graph.add("Sub", torch.tensor(2.0), steps))
-        share = graph.add("Mul", is_lone, torch.tensor(_LONE_SHARE))
+        share = graph.add("Mul", is_lone, self.lone_shares)
         graph.add("Add", logits, graph.add("Mul", graph.add("Sub", summed(logs), logits), share))
         return graph.finish(self.reader.inputs(), "logits", self.reader.labels)
 

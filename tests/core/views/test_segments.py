@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from plangrec_core import InputError, Reason
 from plangrec_core.views.segments import MAX_SEGMENTED_LINES
-from tests.samples import CONSOLE, GO, LOG, PYTHON, SQL
+from tests.samples import GO, LOG, PYTHON, SQL
 
 TRACEBACK = """\
 Traceback (most recent call last):
@@ -54,8 +54,10 @@ def test_code_stays_whole_across_its_comments_and_blank_lines(detector):
 
 
 def test_typed_commands_are_code(detector):
-    kinds = [segment.kind for segment in detector.segment(CONSOLE)]
-    assert kinds == ["code", "output", "code"]
+    assert outline(detector.segment(f"$ ./import.sh --all\n{LOG}")) == [
+        (1, 1, "code", "shell"),
+        (2, 4, "output", None),
+    ]
 
 
 def test_options_apply_to_the_code(detector):
