@@ -7,6 +7,7 @@ import filetype
 from ...languages import TEXT, describe
 from ..names import accepted_languages, allows, extension_of, is_related
 from ..report import Evidence, Finding, Kind
+from ..syntax import is_proven
 from . import parsers
 from .claims import NOTEBOOK, Claim, Sort
 from .downloads import error_format, is_bare_status, is_page
@@ -93,6 +94,9 @@ def _other_format(ids: tuple[str, ...], extension: str, text: str, cut: bool) ->
         return (Kind.LANGUAGE, "xml") if text.startswith("<?xml") and takes("xml") else None
     if "yaml" not in ids and parsers.is_python_value(text, cut):
         return Kind.PYTHON_VALUE, "python"
+    # A script may be for another version of Python than the parser's.
+    if NOTEBOOK in ids and not text.startswith("{") and is_proven(text, ("python",)):
+        return Kind.LANGUAGE, "python"
     # `name = 1` is both TOML and Python.
     order = ("python", "xml", "csv") if NOTEBOOK in ids else ("json", "xml", "toml", "csv")
     return next(((Kind.LANGUAGE, id_) for id_ in order if takes(id_)), None)

@@ -10,6 +10,7 @@ import tomllib
 import warnings
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from itertools import dropwhile
 from typing import Any
 from xml.parsers import expat
 
@@ -22,8 +23,10 @@ _NOTEBOOK_KEY = re.compile(r'"(?:cell_type|nbformat)"\s*:')
 _NOTEBOOK_START = re.compile(r'\{\s*"(?:cells|metadata|nbformat|nbformat_minor)"\s*:')
 _PYTHON_VALUE = re.compile(r"[\[{](?:[\s\d\[{(:,.-]*+'|(?s:.*?): (?:True|False|None)\b)")
 _MAGIC = re.compile(r"^([ \t]*)[%!].*", re.MULTILINE)
-_COLUMN_NAME = re.compile(r"[^\[\]{}<>=:;\"']*(?:\[[^\[\]]+\])?")
-_TABLE_ROWS = 200
+# How a line of JSON, YAML, TOML, XML or a template begins.
+_NOT_A_HEADER = re.compile(r"""^\s*(?:[\[{<(%]|/[/*]|- |[^,;\t|]*(?:=|:\s|:$|["']:))|[{}]""")
+_TABLE_LINES = 200
+_EVEN_SHARE = 0.9
 
 
 def is_json(text: str, cut: bool) -> bool:
@@ -31,7 +34,7 @@ def is_json(text: str, cut: bool) -> bool:
     if not _JSON_START.match(text):
         return False
     try:
-        value, end = json.JSONDecoder().raw_decode(text)
+        value, end = json.JSONDecoder(strict=False).raw_decode(text)
     except json.JSONDecodeError as error:
         at_end = error.pos > len(text) - _LONGEST_JSON_TOKEN
         return cut and (at_end or error.msg.startswith("Unterminated string"))
@@ -68,19 +71,21 @@ def is_toml(text: str, cut: bool) -> bool:
 
 
 def is_table(text: str, cut: bool) -> bool:
-    """Tell whether a text is a row of names, then rows with as many cells, as CSV or TSV."""
-    lines = io.StringIO(text.rpartition("\n")[0] if cut else text)
-    for delimiter in ",\t;":
-        lines.seek(0)
-        reader = filter(None, csv.reader(lines, delimiter=delimiter, strict=True))
+    """Tell whether a text is a row of names, then rows with as many cells, as in CSV."""
+    lines = text.split("\n", _TABLE_LINES)[: -1 if cut else _TABLE_LINES]
+    lines = list(dropwhile(lambda line: line.startswith("#") or not line, lines))
+    if not lines or _NOT_A_HEADER.search(lines[0]):
+        return False
+    for delimiter in ",\t;|":
+        rows: list[list[str]] = []
+        # The last row may end within a quoted cell.
         with suppress(csv.Error):
-            header = next(reader, [])
-            # Only the first column, an index, may lack a name.
-            if len(header) < 2 or not all(header[1:]) or header[0].startswith(("#", "//", "- ")):
-                continue
-            widths = {len(row) for _, row in zip(range(_TABLE_ROWS), reader, strict=False)}
-            if widths == {len(header)} and all(map(_COLUMN_NAME.fullmatch, header)):
-                return True
+            for row in csv.reader(lines, delimiter=delimiter, strict=True):
+                rows += [row] if row else []
+        if len(rows) < 2 or sum(map(bool, rows[0])) < 2:
+            continue
+        if sum(len(row) == len(rows[0]) for row in rows) >= _EVEN_SHARE * len(rows):
+            return True
     return False
 
 
@@ -88,7 +93,7 @@ def is_python(text: str, cut: bool) -> bool:
     """Tell whether a text is a Python program that is more than a value."""
     if cut:
         text = text[: max(text.rfind("\ndef "), text.rfind("\nclass "), 0)]
-    module = _python(_MAGIC.sub(r"\1pass", text))
+    module = _python(text) or _python(_MAGIC.sub(r"\1pass", text))
     return any(
         isinstance(node.value, ast.Call) if isinstance(node, ast.Expr) else _acts(node)
         for node in (module.body if module else ())

@@ -61,6 +61,7 @@ ACCIDENTS = {
     "paper.txt": ("%PDF-1.4\n1 0 obj\n", "binary", "pdf"),
     "table.json": (table(2), "language", "csv"),
     "tabs.json": (table(3, "\t"), "language", "csv"),
+    "survey.json": ("# 2020\nKey|I've seen it|Time: s\na|1|2\n", "language", "csv"),
     "long-table.json": (table(9000), "language", "csv"),
     "server.json": (TOML, "language", "toml"),
     "server.yaml": (TOML, "language", "toml"),
@@ -77,6 +78,7 @@ ACCIDENTS = {
     "lesson.py": (notebook(1), "notebook", "ipynb"),
     "long-lesson.py": (notebook(400), "notebook", "ipynb"),
     "script.ipynb": ("%matplotlib inline\nprint(1)\n", "language", "python"),
+    "old.ipynb": ('from os import path\nprint "a"\n', "language", "python"),
     "long-script.ipynb": (PYTHON * 400, "language", "python"),
     "run.sh": ("#!/usr/bin/env python3\nprint(1)\n", "shebang", "python"),
     "run.py": ("#!/bin/bash\nls\n", "shebang", "shell"),
@@ -84,7 +86,7 @@ ACCIDENTS = {
     "reply.js": (f"```js\n{JAVASCRIPT}```\n", "chat_reply", "markdown"),
     "reply.html": (f"Sure! Here's the page.\n```html\n{PAGE}```\n", "chat_reply", "markdown"),
     "theme.css": (SCSS, "language", "scss"),
-    "less.css": ("@primary: #336699;\na { color: @primary; }\n", "language", "less"),
+    "less.css": ("@primary: #336699;\n@gap: 4px;\na { color: @primary; }\n", "language", "less"),
     "button.js": (VUE, "language", "vue"),
     "button.ts": (f"<script>\n{JAVASCRIPT}</script>\n\n{VUE}", "language", "vue"),
 }
@@ -139,6 +141,7 @@ INNOCENT = {
     "help.rs": 'const HELP: &str = "\n```\nusage\n```\n";\n',
     "fix.patch": "Stop the crash\n\n```\nTraceback\n```\n---\ndiff --git a/a b/a\n@@ -1 +1 @@\n",
     "nested.css": f"{CSS}.card {{\n  &:hover {{ color: red; }}\n  & a[href$='.pdf'] {{}}\n}}\n",
+    "gtk.css": "a {\n  color: @theme_fg_color;\n  border-color: @borders;\n}\n",
     "parts.html": f"<template>\n{HTML}</template>\n",
 }
 
