@@ -22,6 +22,9 @@ _JSON_START = re.compile(r'\{\s*"|\[\s*[\[{"\d-]')
 _NOTEBOOK_KEY = re.compile(r'"(?:cell_type|nbformat)"\s*:')
 _NOTEBOOK_START = re.compile(r'\{\s*"(?:cells|metadata|nbformat|nbformat_minor)"\s*:')
 _PYTHON_VALUE = re.compile(r"[\[{](?:[\s\d\[{(:,.-]*+'|(?s:.*?): (?:True|False|None)\b)")
+_TOML_START = re.compile(r"""(?:\s*+#.*+)*+\s*+(?:\[\[?[ \w"']|[\w."' \t-]++=)""")
+# The TOML parser's time and memory grow with the square of a dotted key's length.
+_DEEP_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|["'][^.\n]*+)[ \t]*+){64}""")
 _MAGIC = re.compile(r"^([ \t]*)[%!].*", re.MULTILINE)
 # How a line of JSON, YAML, TOML, XML or a template begins.
 _NOT_A_HEADER = re.compile(r"""^\s*(?:[\[{<(%]|/[/*]|- |[^,;\t|]*(?:=|:\s|:$|["']:))|[{}]""")
@@ -62,6 +65,8 @@ def is_xml(text: str, cut: bool) -> bool:
 
 def is_toml(text: str, cut: bool) -> bool:
     """Tell whether a text is TOML that sets a value."""
+    if not _TOML_START.match(text) or _DEEP_KEY.search(text):
+        return False
     if cut:
         text = text[: max(text.rfind("\n["), 0) or text.rfind("\n")]
     try:

@@ -175,7 +175,6 @@ def _name_features(file: PreparedFile, suspect: str) -> dict[str, float]:
 
     return {
         "is_guest": is_embedded(suspect, file.expected),
-        "is_host": any(is_embedded(id_, (suspect,)) for id_ in file.expected),
         "parses_as_theirs": parsed([suspect]),
         "parses_as_ours": max(0, parsed(file.expected)),
     }

@@ -196,3 +196,8 @@ def test_json_is_json_wherever_it_is_cut_and_never_python(value, indent, length)
 def test_no_text_upsets_a_parser(pieces, cut):
     for parser in (*parsers.PARSERS.values(), parsers.is_python_value, parsers.is_notebook):
         assert parser("".join(pieces), cut) in (True, False)
+
+
+def test_a_key_too_deep_for_the_toml_parser_is_not_given_to_it():
+    assert parsers.is_toml("a." * 9 + "a = 1", cut=False)
+    assert not parsers.is_toml("a." * 99 + "a = 1", cut=False)

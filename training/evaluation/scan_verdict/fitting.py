@@ -18,7 +18,7 @@ from .examples import Example, Origin
 _NETWORKS = 5
 _UNITS = 24
 _EPOCHS = 60
-_WEIGHTS = {Origin.OWN: 5, Origin.HOST: 0.5}
+_WEIGHTS = {Origin.OWN: 5, Origin.HOST: 0.3}
 _DIGITS = 5
 
 _FILES_PER_ALARM = 40_000
