@@ -83,6 +83,7 @@ class PageEvidence:
     ) -> None:
         self.labels = detector.bundle.labels
         self._columns = {label: column for column, label in enumerate(self.labels)}
+        self._pairs = _pairs(tuple(self.labels))
         codes = [fence.code for fence in untagged]
         found = detector.detect_many(codes, top=len(self.labels))
         # A command is often outnumbered by its output, but it comes first.
@@ -136,20 +137,22 @@ class PageEvidence:
         for kind, values in self.kinds(written):
             scores += weights.evidence[kind] * values
         odds = np.exp(scores - scores.max(axis=1, keepdims=True))
-        clear = self._alone.max(axis=1, keepdims=True) >= CLEAR
-        return np.where(clear, self._alone, odds / odds.sum(axis=1, keepdims=True))
+        # Where the code is clear, context may only choose between a language and its superset.
+        either = self._alone @ self._pairs
+        pair_is_clear = either.max(axis=1, keepdims=True) >= CLEAR
+        odds = np.where(pair_is_clear & (either < CLEAR), 0, odds)
+        weighed = odds / odds.sum(axis=1, keepdims=True)
+        weighed *= np.where(pair_is_clear, either, 1)
+        return np.where(self._alone.max(axis=1, keepdims=True) >= CLEAR, self._alone, weighed)
 
     def _best(self, probabilities: Scores) -> list[Guess]:
-        for superset, label in enumerate(self.labels):
-            # Code that could be C or C++ is well served by whichever is likelier.
-            if (base := self._columns.get(describe(label).extends or "")) is not None:
-                pair = probabilities[:, [base, superset]]
-                winner = pair.argmax(axis=1)[:, None] == [0, 1]
-                probabilities[:, [base, superset]] = winner * pair.sum(axis=1, keepdims=True)
-        probabilities *= 1 - self._marks([OTHER])
+        winners = (probabilities * (1 - self._marks([OTHER]))).argmax(axis=1)
+        confidences = (probabilities * self._pairs[winners]).sum(axis=1).round(4).clip(0, 1)
         return [
-            Guess(self.labels[row.argmax()], min(round(float(row.max()), 4), 1.0), session)
-            for row, session in zip(probabilities, self._sessions, strict=True)
+            Guess(self.labels[winner], confidence, session)
+            for winner, confidence, session in zip(
+                winners, confidences.tolist(), self._sessions, strict=True
+            )
         ]
 
     def _probabilities(self, detection: Detection) -> Scores:
@@ -161,6 +164,14 @@ class PageEvidence:
         """Count labels into one row; those that the bundle lacks count for nothing."""
         columns = [self._columns[label] for label in labels if label in self._columns]
         return np.bincount(np.array(columns, int), minlength=len(self.labels)).astype(float)
+
+
+@cache
+def _pairs(labels: tuple[str, ...]) -> Scores:
+    """Mark each label with itself, and with its base or supersets: code that could be C or C++
+    is well served by either tag, so their probabilities add up."""
+    extends = np.array([[describe(a).extends == b for b in labels] for a in labels])
+    return np.asarray(np.eye(len(labels)) + extends + extends.T)
 
 
 def _rarity(counts: Scores) -> Scores:
