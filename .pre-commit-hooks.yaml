@@ -3,7 +3,7 @@
   description: Finds files whose content does not match their extension.
   entry: plangrec scan
   language: python
-  types: [text]
+  types: [file]
   require_serial: true
 
 - id: fences

@@ -3,12 +3,10 @@
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from importlib.metadata import version
 from typing import Any
-from urllib.parse import quote
 
 from plangrec_core.fences.checking import CheckedPage, Fault, Finding
-from plangrec_core.scan.formats import annotation
+from plangrec_core.scan.formats import annotation, sarif_location, sarif_log
 from plangrec_core.text.display import percent, printable
 
 FORMAT_VERSION = 1
@@ -53,8 +51,11 @@ class Outcome:
 def render(outcome: Outcome, form: str, fixing: bool) -> Iterator[str]:
     """Yield the output in one of the FENCE_FORMATS, in pieces that each end a line."""
     if form in ("json", "sarif"):
-        document = _as_json(outcome, fixing) if form == "json" else _as_sarif(outcome)
-        yield json.dumps(document, indent=2)
+        yield (
+            _as_sarif(outcome)
+            if form == "sarif"
+            else json.dumps(_as_json(outcome, fixing), indent=2)
+        )
         return
     for path, finding in outcome.findings:
         line = finding.fence.line
@@ -102,30 +103,16 @@ def _as_json(outcome: Outcome, fixing: bool) -> dict[str, Any]:
     }
 
 
-def _as_sarif(outcome: Outcome) -> dict[str, Any]:
+def _as_sarif(outcome: Outcome) -> str:
     rules = [{"id": fault, "shortDescription": {"text": fault.heading}} for fault in Fault]
     results = [
         {
             "ruleId": finding.fault,
             "level": "warning",
             "message": {"text": _sentence(finding)},
-            "locations": [
-                {
-                    "physicalLocation": {
-                        "artifactLocation": {"uri": quote(path, errors="surrogateescape")},
-                        "region": {"startLine": finding.fence.line},
-                    }
-                }
-            ],
+            "locations": [sarif_location(path, {"startLine": finding.fence.line})],
             "properties": {"tag": finding.tag, "confidence": finding.confidence},
         }
         for path, finding in outcome.findings
     ]
-    errors = [{"level": "error", "message": {"text": printable(e)}} for e in outcome.errors]
-    run = {
-        "tool": {"driver": {"name": "PLangRec", "version": version("plangrec"), "rules": rules}},
-        "invocations": [{"executionSuccessful": not errors, "toolExecutionNotifications": errors}],
-        "results": results,
-    }
-    schema = "https://json.schemastore.org/sarif-2.1.0.json"
-    return {"$schema": schema, "version": "2.1.0", "runs": [run]}
+    return sarif_log(rules, results, outcome.errors)

@@ -4,12 +4,11 @@ import os
 import subprocess
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 
-from ..errors import InputError
-from ..files.disk import disk_entries
-from ..files.settings import MAX_SETTINGS_BYTES, FenceSettings, nearest_settings
+from ..files.disk import checkout_of, disk_entries, read_rule_file
+from ..files.settings import FenceSettings, nearest_settings
 from .habits import Habits
 
 # A repository's own configuration could otherwise name a program for git to start.
@@ -34,18 +33,16 @@ class Surroundings:
 
     def habits(self, page: Path) -> Habits:
         """Return the habits of a page's repository."""
-        return self._habits(_checkout(page.parent.resolve()))
+        return self._habits(checkout_of(page.parent.resolve()))
 
     def _read_habits(self, checkout: Path | None) -> Habits:
         if checkout and (tracked := _tracked_files(checkout)):
-            return Habits.of_repository(tracked, partial(_read, checkout))
+            return Habits.of_repository(
+                tracked, lambda path, limit: read_rule_file(str(checkout / path))[:limit]
+            )
         found = [path for path in self._named if path.is_dir() or path.is_file()]
         entries = {e.path: e for e in disk_entries(found, "folder") if not e.rules.skip}
         return Habits.of_repository(entries, lambda path, limit: entries[path].read(limit))
-
-
-def _checkout(folder: Path) -> Path | None:
-    return next((up for up in (folder, *folder.parents) if (up / ".git").exists()), None)
 
 
 def _tracked_files(checkout: Path) -> set[str]:
@@ -58,17 +55,6 @@ def _tracked_files(checkout: Path) -> set[str]:
 
 
 def _read_settings(folder: Path) -> FenceSettings:
-    top = _checkout(folder) or Path(folder.anchor)
+    top = checkout_of(folder) or Path(folder.anchor)
     inside = "".join(f"{name}/" for name in folder.relative_to(top).parts)
-    return nearest_settings(inside, lambda path: _read(top, path, MAX_SETTINGS_BYTES + 1)).fences
-
-
-def _read(top: Path, path: str, limit: int) -> bytes:
-    file = top / path
-    if os.path.islink(file) or not os.path.isfile(file):
-        return b""
-    try:
-        with file.open("rb") as stream:
-            return stream.read(limit)
-    except OSError as error:
-        raise InputError(f"{file}: {error.strerror}") from error
+    return nearest_settings(inside, lambda path: read_rule_file(str(top / path))).fences

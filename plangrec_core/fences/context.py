@@ -23,6 +23,8 @@ from .finding import Fence
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 CLEAR = 0.99
 """From this probability on, a block's code decides by itself."""
+CLEAR_IF_USUAL = 0.9
+"""The same for commands and output. Most untagged blocks are one of these, so less will do."""
 
 Scores = NDArray[np.float64]
 """A row for each block, and a column for each of the bundle's labels."""
@@ -38,6 +40,7 @@ _COMMAND_WORDS = re.compile(
     re.IGNORECASE,
 )
 _RARE_SHARE = 0.02
+_LEAST_DOUBT = 0.001
 # Half of the step to which a detection is rounded.
 _LEAST_PROBABILITY = 0.00005
 
@@ -93,9 +96,9 @@ class PageEvidence:
         self._sessions = [detection.transcript for detection in found]
         self._alone = np.array([self._probabilities(detection) for detection in found])
         self._tags = self._marks([row.id for tag in tags if (row := by_name(tag))])
-        self._files = np.array([files.get(label, 0) for label in self.labels], float)
         # Every project has commands, output and Markdown in its docs, whatever its files are.
-        self._files *= 1 - self._marks([TEXT, "shell", "markdown"])
+        self._telling = 1 - self._marks([TEXT, OTHER, "shell", "markdown"])
+        self._present = self._telling * [label in files for label in self.labels]
         leads = [f"{fence.lead} {fence.info}" for fence in untagged]
         self._named = np.array([self._marks(list(_named_languages(lead))) > 0 for lead in leads])
         self._output_words = np.array([[bool(_OUTPUT_WORDS.search(lead))] for lead in leads])
@@ -105,13 +108,14 @@ class PageEvidence:
         """Yield each kind of evidence, given the labels already written on some of the blocks."""
         text, shell = self._marks([TEXT]), self._marks(["shell"])
         yield "code", np.log(self._alone)
+        yield "certainty", -np.log(np.maximum(1 - self._alone @ self._pairs, _LEAST_DOUBT))
         yield "first_line", np.log(self._opening + _RARE_SHARE)
         yield "prompt", np.array(self._sessions)[:, None] * shell
-        yield "markdown", self._marks(["markdown"])
         yield "text", text
         yield "shell", shell
         yield "unknown_language", self._marks([OTHER])
-        yield "repository_files", _rarity(self._files)
+        yield "in_repository", self._present
+        yield "no_repository", self._telling * (not self._present.any())
         yield "named_before", self._named.astype(float)
         yield "output_words", self._output_words * text
         yield "command_words", self._command_words * shell
@@ -143,7 +147,8 @@ class PageEvidence:
         odds = np.where(pair_is_clear & (either < CLEAR), 0, odds)
         weighed = odds / odds.sum(axis=1, keepdims=True)
         weighed *= np.where(pair_is_clear, either, 1)
-        return np.where(self._alone.max(axis=1, keepdims=True) >= CLEAR, self._alone, weighed)
+        clear = self._alone >= np.where(self._marks([TEXT, "shell"]), CLEAR_IF_USUAL, CLEAR)
+        return np.where(clear.any(axis=1, keepdims=True), self._alone, weighed)
 
     def _best(self, probabilities: Scores) -> list[Guess]:
         winners = (probabilities * (1 - self._marks([OTHER]))).argmax(axis=1)

@@ -1,5 +1,6 @@
 """Tags that a block's code clearly contradicts, and tags that are misspelt."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from ..detector import Detector
@@ -12,6 +13,9 @@ from .finding import Fence
 _RULED_OUT = 0.001
 _POSSIBLE = 0.05
 _FEWEST_LINES = 3
+# A few lines of Kotlin, Groovy, Swift and the other heirs of C can pass for one another.
+_CLEAR_IF_ALIKE = 0.999
+_QUOTED_PROGRAM = re.compile(r"""<<|\s-\w{0,4}[ce] ?["']|^\$ """, re.MULTILINE)
 
 
 def wrong_tags(fences: Sequence[Fence], detector: Detector) -> Iterator[tuple[Fence, Guess]]:
@@ -35,13 +39,22 @@ def wrong_tags(fences: Sequence[Fence], detector: Detector) -> Iterator[tuple[Fe
 
 
 def _contradicts(fence: Fence, claimed: Language, found: Detection) -> bool:
+    if claimed.prose or claimed.id == "diff":  # Each can hold anything.
+        return False
+    seen = describe(found.language or TEXT)
+    alike = "//" in claimed.line_comments and "//" in seen.line_comments
     lines = sum(bool(line.strip()) for line in fence.code.split("\n"))
     return (
-        found.confidence >= CLEAR
+        found.confidence >= (_CLEAR_IF_ALIKE if alike else CLEAR)
         and lines >= _FEWEST_LINES
-        and not (claimed.prose or claimed.id == "diff")  # Each can hold anything.
-        and found.language not in (TEXT, *claimed.embeds)
+        and not _may_hold(claimed, seen, fence.code)
     )
+
+
+def _may_hold(host: Language, guest: Language, code: str) -> bool:
+    # Commands print data and take queries, but hold a program only by quoting it.
+    needs_quoting = host.post_role == "commands" and not guest.post_role
+    return guest.id in host.embeds and not (needs_quoting and not _QUOTED_PROGRAM.search(code))
 
 
 def _are_kin(one: Language, other: Language) -> bool:

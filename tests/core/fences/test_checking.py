@@ -128,6 +128,7 @@ def test_wrong_and_misspelt_tags_are_found_only_on_request(detector):
             for tag in ["text", "markdown", "starlark", "made-up", "{r}", "py", "diff"]
         ],
         (LOG, "json"),
+        (f"python3 - <<EOF\n{PYTHON}EOF", "bash"),
         ('{\n  "name": "shop",\n  "private": true,\n  "files": ["dist"]\n}', "js"),
         ('{\n  "name": "shop",\n  "private": true,\n  "files": ["dist"]\n}', "yaml"),
         ("#include <stdio.h>\nint main(void) {\n  puts(0);\n}", "cpp"),
@@ -135,6 +136,10 @@ def test_wrong_and_misspelt_tags_are_found_only_on_request(detector):
 )
 def test_tags_that_are_let_be(detector, code, tag):
     assert tags(detector, fenced(code, tag), check_tags=True) == []
+
+
+def test_a_bare_program_is_no_shell_script(detector):
+    assert tags(detector, fenced(PYTHON, "bash"), check_tags=True) == ["python"]
 
 
 @pytest.mark.parametrize("options", [{"fallback": "a\nb"}, {"min_confidence": float("nan")}])

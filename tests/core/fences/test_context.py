@@ -32,3 +32,9 @@ def test_context_never_overrules_clear_code(detector):
     page = "```python\na\n```\n\n" * 50 + f"The Python output of a.py:\n\n```\n{GO}```\n"
     assert guess(detector, page, {"python": 900}) == guess(detector, f"```\n{GO}```\n")
     assert guess(detector, page, {"python": 900}).label == "go"
+
+
+@pytest.mark.parametrize("code", ["$ git rebase -i main", "npm install", "pip install shop"])
+def test_a_lone_command_is_sure_enough_to_write(detector, code):
+    found = guess(detector, f"```\n{code}\n```\n")
+    assert (found.label, found.confidence >= shipped_weights().threshold) == ("shell", True)

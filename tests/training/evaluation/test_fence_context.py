@@ -36,7 +36,7 @@ def test_fitting_learns_from_the_labels_and_counts_each_block_once(run, tmp_path
     fitted = json.loads((tmp_path / "weights.json").read_text())
     assert fitted["evidence"].keys() == shipped_weights().evidence.keys()
     assert "22 labelled untagged fences" in result.stdout
-    assert result.stdout.count("100.0%") == 3
+    assert result.stdout.count("100.0%") == 6
     assert "reports 1 of 2 tagged blocks" in result.stdout
     assert "wrong.md:1: json looks like python" in result.stdout
 

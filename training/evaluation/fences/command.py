@@ -10,7 +10,9 @@ from tqdm import tqdm
 
 from plangrec_core import Detector, InputError
 from plangrec_core.fences.context import WEIGHTS_FILE, shipped_weights
+from plangrec_core.fences.habits import Habits
 from plangrec_core.fences.wrong_tags import wrong_tags
+from plangrec_core.languages import OTHER
 from plangrec_core.text.display import percent, printable
 
 from ...manifest import read_manifest
@@ -45,19 +47,31 @@ def fence_context(
     pages = list(real_pages(tqdm(present, "Reading pages", disable=None), clones))
     if not (labelled := list(labelled_pages(pages, detector))):
         raise InputError(f"{clones} holds no {split} repository with a labelled fence")
-    weights = fit(labelled) if out else shipped_weights()
+    weights = shipped_weights()
     if out:
+        alone = labelled_pages((page._replace(habits=Habits()) for page in pages), detector)
+        weights = fit(labelled, list(alone))
         out.write_text(json.dumps(asdict(weights), indent=2) + "\n", "utf-8")
-    blocks, written, rightly, with_fallback = tally(labelled, weights)
-    click.echo(f"{len(present)} of {len(listed)} {split} repositories")
-    click.echo(f"{blocks:,} labelled untagged fences, at the threshold {weights.threshold}")
+    click.echo(
+        f"{len(present)} of {len(listed)} {split} repositories; threshold {weights.threshold}"
+    )
+    known = [
+        page._replace(answers={n: right for n, right in page.answers.items() if right != {OTHER}})
+        for page in labelled
+    ]
+    for title, part in (("in all", labelled), ("in the model's languages, or text", known)):
+        _print_tally(title, *tally(part, weights))
+    _print_reports(pages, detector)
+
+
+def _print_tally(title: str, blocks: int, written: int, rightly: int, with_fallback: int) -> None:
+    click.echo(f"{blocks:,} labelled untagged fences {title}")
     for name, part, whole in (
         ("Written by default", written, blocks),
         ("Written rightly", rightly, written),
         ("Right with --fallback text, which tags all", with_fallback, blocks),
     ):
         click.echo(f"  {name:<45}{percent(part / max(whole, 1), 1):>7}")
-    _print_reports(pages, detector)
 
 
 def _print_reports(pages: Sequence[RealPage], detector: Detector) -> None:

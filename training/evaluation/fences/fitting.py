@@ -13,11 +13,11 @@ from plangrec_core.languages import TEXT
 
 from .samples import LabelledPage
 
-PRECISION = 0.98
+PRECISION = 0.975
 """The share of written tags that must be right on the pages that the threshold is fitted to."""
 
 _PENALTY = 1.0
-_THRESHOLDS = [percent / 100 for percent in range(50, 100)]
+_THRESHOLDS = [percent / 100 for percent in range(70, 100)]
 
 
 class Tally(NamedTuple):
@@ -30,9 +30,13 @@ class Tally(NamedTuple):
     """With `--fallback text`, which tags them all."""
 
 
-def fit(pages: Sequence[LabelledPage]) -> Weights:
-    """Fit the weights, and then take the lowest threshold at which they reach PRECISION."""
-    evidence = fit_evidence(pages)
+def fit(pages: Sequence[LabelledPage], alone: Sequence[LabelledPage]) -> Weights:
+    """Fit the weights, and then take the lowest threshold at which they reach PRECISION.
+
+    Args:
+        alone: the same pages without their repositories, as the library and the plugins see them.
+    """
+    evidence = fit_evidence([*pages, *alone])
     for threshold in _THRESHOLDS:
         counts = tally(pages, Weights(evidence, threshold))
         if counts.written_rightly >= PRECISION * counts.written:

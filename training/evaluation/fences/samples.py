@@ -8,10 +8,10 @@ from plangrec_core import Detector, InputError
 from plangrec_core.fences.context import PageEvidence
 from plangrec_core.fences.finding import Fence, read_blocks
 from plangrec_core.fences.habits import Habits
-from plangrec_core.languages import OTHER
 
 from ...corpus.clones import git_dir_of, list_files
 from ...manifest import Repository
+from ...pastes.answers import model_answers
 from ...pastes.fences import read_pages
 from ...pastes.labels import block_labels, key_of
 
@@ -48,14 +48,15 @@ def real_pages(repositories: Iterable[Repository], clones: Path) -> Iterator[Rea
 
 def labelled_pages(pages: Iterable[RealPage], detector: Detector) -> Iterator[LabelledPage]:
     """Yield the pages that have a labelled block. A text that comes again counts only once."""
-    unused, known = dict(block_labels()), detector.languages
+    unused, known = dict(block_labels()), detector.bundle.labels
     for page in pages:
         untagged = [fence for fence in page.fences if fence.untagged]
         answers = {
-            index: {answer if answer in known else OTHER for answer in label.answers}
+            index: set(model_answers(label.answers, known))
             for index, fence in enumerate(untagged)
             if (label := unused.pop(key_of(fence.code), None))
         }
         if answers:
             tags = [fence.tag for fence in page.fences]
-            yield LabelledPage(PageEvidence(untagged, tags, page.habits.files, detector), answers)
+            evidence = PageEvidence(untagged, tags, page.habits.files, detector)
+            yield LabelledPage(evidence, answers)
