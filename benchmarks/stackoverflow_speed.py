@@ -20,7 +20,6 @@ from tests.bots.stackoverflow import samples
 from tests.bots.stackoverflow.services import Services
 
 ROUNDS = 7
-TARGET_SECONDS = 1.0
 
 _PROSE = "I expected one row for each customer, but the `orders` column is **empty**. " * 4 + "\n"
 
@@ -61,9 +60,6 @@ def main() -> None:
     characters = sum(len(post.markdown) for post in posts)
     click.echo(f"{len(posts)} posts, {blocks} blocks, {characters:,} characters")
     click.echo(f"median of {ROUNDS}: {median:.2f} s (from {min(times):.2f} to {max(times):.2f})")
-    click.echo(
-        f"target of {TARGET_SECONDS:.0f} s: {'met' if median < TARGET_SECONDS else 'missed'}"
-    )
 
 
 if __name__ == "__main__":

@@ -14,11 +14,11 @@ import click
 from plangrec_bots.stackoverflow.posts import Post
 from plangrec_bots.stackoverflow.review import review
 from plangrec_core import LANGUAGES, Detector
-from plangrec_core.languages import family_of
+from plangrec_core.languages import family_of, whole_table
 
 HALVES = ("tuning", "reporting")
 SLIPS = {"javascript": "java", "c++": "c"}
-_FAMILY_OF_TAG = {row.question_tag: family_of(row.id) for row in LANGUAGES.values()}
+_FAMILY_OF_TAG = {row.question_tag: family_of(row.id) for row in whole_table().rows.values()}
 
 
 def read_posts(path: Path, half: str) -> list[Post]:

@@ -70,7 +70,7 @@ def _shared_options(command: Callable[..., None]) -> Callable[..., None]:
 @click.group(PROGRAM, cls=Program, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="plangrec", prog_name=PROGRAM)
 def main() -> None:
-    """Suggest language tags and fence languages for Stack Exchange posts. It only reads."""
+    """Suggest code formatting, block labels and tags for Stack Exchange posts. It only reads."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A title that the terminal's encoding lacks must not end the run.
         sys.stdout.reconfigure(errors="backslashreplace")

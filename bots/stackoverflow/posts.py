@@ -41,6 +41,11 @@ class Post:
         """Whether the site is Stack Overflow, in any human language."""
         return self.site.endswith(STACK_OVERFLOW) and "meta" not in self.site.split(".")
 
+    @property
+    def may_typeset_formulas(self) -> bool:
+        """Whether the site may be one of the many that show LaTeX as mathematics."""
+        return not self.on_stack_overflow and self.site != "tex"
+
 
 class Link(NamedTuple):
     """Where a post is. A site's questions and answers share one series of ids."""

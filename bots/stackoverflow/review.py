@@ -1,27 +1,32 @@
 """From a post to the edits that it needs."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 from plangrec_core import Detector
-from plangrec_core.languages import TEXT, describe, family_of
+from plangrec_core.languages import describe
 
+from .findings import Finding
+from .formatting.mending import mend
+from .formatting.reading import Reader
 from .languages.evidence import Evidence, weigh
+from .languages.labelling import missing_label, wrong_labels
 from .languages.retagging import Retagging, retag
-from .languages.tags import MAX_TAGS, TagLanguages, fence_label, read_tags
-from .markdown.blocks import parse, with_labels
+from .languages.tags import MAX_TAGS, read_tags
+from .markdown.blocks import parse
+from .markdown.labels import with_labels
+from .markdown.lines import Line, joined, lines_of
 from .posts import Post
 
-NO_HIGHLIGHTING = "none"
 
+@dataclass(frozen=True)
+class ReviewedBlock:
+    """A block of the edited post."""
 
-class Finding(NamedTuple):
-    """One thing to tell an editor. A block's finding has its line and the label to give it."""
-
-    kind: str
-    message: str
-    line: int | None = None
-    label: str | None = None
+    line: int
+    """Where it starts in the post as its author wrote it."""
+    evidence: Evidence
+    suggested_label: str | None
 
 
 @dataclass(frozen=True)
@@ -32,9 +37,14 @@ class Review:
     suggested_tags: list[str]
     contradicted_tags: list[str]
     findings: list[Finding]
-    blocks: list[tuple[Evidence, Finding | None]]
-    markdown: str
-    """The post with the suggested labels in place."""
+    blocks: list[ReviewedBlock]
+    lines: list[Line]
+    """The post with every suggested edit made."""
+
+    @property
+    def markdown(self) -> str:
+        """The edited post."""
+        return joined(self.lines)
 
     def to_dict(self) -> dict[str, Any]:
         """Return the form that `--json` and `--jsonl` give."""
@@ -49,35 +59,47 @@ class Review:
             "findings": [finding._asdict() for finding in self.findings],
             "blocks": [
                 {
-                    "line": item.block.line,
-                    "kind": item.block.kind,
-                    "label": item.block.label,
-                    "suggested_label": finding and finding.label,
-                    **item.detection.to_dict(),
+                    "line": block.line,
+                    "kind": block.evidence.block.kind,
+                    "label": block.evidence.block.label,
+                    "suggested_label": block.suggested_label,
+                    **block.evidence.detection.to_dict(),
                 }
-                for item, finding in self.blocks
+                for block in self.blocks
             ],
             "markdown": self.markdown,
         }
 
 
 def review(post: Post, detector: Detector) -> Review:
-    """Judge a post's blocks and tags."""
-    tags = read_tags(post.tags, detector.languages)
-    found, prose = parse(post.markdown)
-    evidence = weigh(found, tags.expected, detector)
-    if tags.unknown:
-        return Review(post, [], [], [], [(item, None) for item in evidence], post.markdown)
+    """Mend a post's formatting, and then judge its blocks and tags.
 
-    change = retag(post, prose, tags, evidence)
+    Raises:
+        InputError: the post is too long or nested too deeply, or would take too long to parse.
+    """
+    tags = read_tags(post.tags, detector.languages)
+    reader = Reader(detector, tags.hints, post.may_typeset_formulas)
+    parsed, mends = mend(parse(lines_of(post.markdown)), reader)
+    findings = [Finding.at(own.lines[0].number, own.fault.value, own.advice) for own in mends]
+    evidence = weigh(parsed.blocks, tags.hints, detector)
+
+    change = None if tags.unknown else retag(post, parsed.prose, tags, evidence)
     added = _question_tags(change.language) if change and change.missing else []
     removed = _question_tags(*change.contradicted) if change else []
-    findings = _tag_findings(post, change) if change else []
     retagged = read_tags({*post.tags, *added}.difference(removed), detector.languages)
-    blocks = [(item, _block_finding(item, post, tags, retagged)) for item in evidence]
-    findings += [finding for _, finding in blocks if finding]
-    labels = [(item.block, finding.label) for item, finding in blocks if finding and finding.label]
-    return Review(post, added, removed, findings, blocks, with_labels(post.markdown, labels))
+    wrong = {} if tags.unknown else dict(wrong_labels(parsed.blocks, detector))
+
+    blocks, labels = [], []
+    for item in evidence:
+        line = parsed.lines[item.block.line - 1].number
+        own = wrong.get(item.block) or missing_label(item, post, tags, retagged)
+        blocks.append(ReviewedBlock(line, item, own.label if own else None))
+        if own:
+            findings.append(Finding.at(line, *own))
+            labels.append((item.block, own.label))
+    findings = sorted(dict.fromkeys(findings), key=lambda finding: finding.line or 0)
+    findings[:0] = _tag_findings(post, change) if change else []
+    return Review(post, added, removed, findings, blocks, with_labels(parsed.lines, labels))
 
 
 def _question_tags(*languages: str) -> list[str]:
@@ -96,36 +118,3 @@ def _tag_findings(post: Post, change: Retagging) -> list[Finding]:
             message += f" (a question takes {MAX_TAGS} tags, so another must go)"
         findings.append(Finding("missing_tag", message))
     return findings
-
-
-def _block_finding(
-    item: Evidence, post: Post, tags: TagLanguages, retagged: TagLanguages
-) -> Finding | None:
-    language, line = item.language, item.block.line
-    if language is None or item.supporting or not item.block.editable:
-        return None
-    if language == TEXT:
-        if not (tags.highlighted or retagged.highlighted):
-            return None
-        message = f"line {line}: label the block {NO_HIGHLIGHTING}: it is output, not code"
-        return Finding("output", message, line, NO_HIGHLIGHTING)
-
-    # A relative's highlighter will do, unless its tag is on the way out.
-    kept = tags.expected & retagged.expected
-    if family_of(language) in map(family_of, kept):
-        return None
-    embedded = any(language in describe(host).embeds for host in retagged.expected)
-    if not (item.certain or embedded or language in retagged.expected):
-        return None
-    label = fence_label(language)
-    if len(tags.highlighted) > 1:
-        fault = "the site will guess its language"
-    elif tags.highlighted:
-        fault = f"it will be highlighted as {describe(min(tags.highlighted)).name}"
-    elif label and post.on_stack_overflow:
-        fault = "no tag is known to highlight it"
-    else:
-        return None
-    label = label or NO_HIGHLIGHTING
-    message = f"line {line}: label the block {label}: it is {describe(language).name}, but {fault}"
-    return Finding("highlighting", message, line, label)

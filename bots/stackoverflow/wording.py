@@ -1,13 +1,13 @@
 """A review as text for a terminal, as a diff and as a Discord message."""
 
-import difflib
 import re
 from collections.abc import Iterator
 from typing import Any
 
-from plangrec_core.fences.commonmark import split_keeping_ends
 from plangrec_core.text.display import printable
 
+from .markdown.diffs import unified_diff
+from .markdown.lines import lines_of
 from .review import Review
 
 _OTHER_SITE = "these follow Stack Overflow's tags and highlighting; this site's may differ"
@@ -26,9 +26,7 @@ def summary(review: Review) -> str:
 
 def diff(review: Review, name: str) -> Iterator[str]:
     """Yield the lines, with their ends, of a unified diff from the post to its edit."""
-    before, after = map(split_keeping_ends, (review.post.markdown, review.markdown))
-    for line in difflib.unified_diff(before, after, printable(name), printable(name)):
-        yield line if line.endswith(("\n", "\r")) else f"{line}\n\\ No newline at end of file\n"
+    return unified_diff(lines_of(review.post.markdown), review.lines, printable(name))
 
 
 def discord_message(review: Review) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from plangrec_core.text.lines import split_lines
 
 from ..markdown.blocks import Block
 from .tags import COMMANDS, DATA
+from .traces import opens_trace
 
 CERTAIN = 0.95
 """Lower than the model's threshold for unattended edits, since a person reads every finding."""
@@ -41,13 +42,15 @@ def weigh(blocks: list[Block], hints: Iterable[str], detector: Detector) -> list
         language = detection.language
         if detection.reason is Reason.NOT_CODE and not detection.transcript:
             language = TEXT if detection.confidence >= answer_threshold else None
+        lines = [line for line in split_lines(block.code) if line.strip()]
+        if lines and opens_trace(lines[0]):
+            language = TEXT
         certain = detection.confidence >= CERTAIN
         if block.label:
             declared = getattr(table.by_name(block.label), "id", TEXT)
             # `none`, or a language that the model lacks, is the author's word and is final.
             if declared == TEXT or not (certain or declared == language):
                 language = None
-        lines = [line for line in split_lines(block.code) if line.strip()]
         typed = language in COMMANDS and (detection.transcript or not _is_script(lines, table))
         supporting = typed or language in DATA
         weighed.append(Evidence(block, detection, language, certain, len(set(lines)), supporting))

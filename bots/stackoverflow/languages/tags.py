@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 from plangrec_core.languages import (
     LANGUAGES,
@@ -36,6 +36,8 @@ class TagLanguages:
     """By a library, a platform or a version, such as `pandas` or `python-3.12`."""
     unknown: bool
     """A tag names a language that the model does not know."""
+    hints: frozenset[str]
+    """Those named or implied, and those in which a tagged application is programmed."""
 
     @property
     def expected(self) -> frozenset[str]:
@@ -60,6 +62,7 @@ def read_tags(tags: Iterable[str], labels: Iterable[str] = LANGUAGES) -> TagLang
     by_tag, unknown_tags = _index(table)
     named: set[str] = set()
     implied: set[str] = set()
+    hints: set[str] = set()
     unknown = False
     for tag in tags:
         for stem in _stems(tag):
@@ -69,9 +72,12 @@ def read_tags(tags: Iterable[str], labels: Iterable[str] = LANGUAGES) -> TagLang
             if languages := by_tag.get(stem) or _by_alias(tag, table):
                 own = {language for language in languages if describe(language).question_tag == tag}
                 named |= own
-                implied |= languages - own
+                implied |= (
+                    languages & COMPANIONS if _is_application(stem, table) else languages
+                ) - own
+                hints |= languages
                 break
-    return TagLanguages(frozenset(named), frozenset(implied), unknown)
+    return TagLanguages(frozenset(named), frozenset(implied), unknown, frozenset(hints))
 
 
 def fence_label(language: str) -> str | None:
@@ -88,6 +94,17 @@ def _index(table: Table) -> tuple[dict[str, set[str]], set[str]]:
             by_tag.setdefault(tag, set()).add(row.id)
     lacking = (row for row in _ROWS if row.mistakable and row.id not in table.rows)
     return by_tag, {tag for row in lacking for tag in _tags_of(row)} - by_tag.keys()
+
+
+@lru_cache(maxsize=1024)
+def _is_application(tag: str, table: Table) -> bool:
+    """Tell whether a tag leaves its programming language to a tag of its own.
+
+    Such a tag stands for a language and also for what that embeds: `excel` for VBA and formulas.
+    """
+    meant = {row.id for row in _ROWS if tag in row.implying_tags}
+    programs = (meant - COMPANIONS).intersection(table.rows)
+    return any(meant.intersection(describe(language).embeds) for language in programs)
 
 
 def _tags_of(row: Language) -> Iterator[str]:

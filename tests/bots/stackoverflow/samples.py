@@ -99,6 +99,12 @@ OUTPUT = """\
 2024-03-01 10:15:08 ERROR Could not connect to the database after 3 attempts
 2024-03-01 10:15:08 INFO  Shutting down
 """
+TRACEBACK = """\
+Traceback (most recent call last):
+  File "main.py", line 12, in <module>
+    print(groups["a"])
+KeyError: 'a'
+"""
 
 
 def fenced(code, label=""):

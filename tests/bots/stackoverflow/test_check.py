@@ -44,8 +44,9 @@ async def test_a_clean_draft(run):
         (b"x" * (MAX_DRAFT_BYTES + 1), "limit of 200 kB"),
         (b"\n", "empty"),
         (b"> # a\nb\n" * 1000, "too many quotes run on"),
+        (b"```\nx\n```\n" * 1001, "limit of 1,000 pieces of code"),
     ],
-    ids=["binary", "legacy", "huge", "empty", "quadratic"],
+    ids=["binary", "legacy", "huge", "empty", "quadratic", "many"],
 )
 async def test_unreadable_drafts(run, data, cause):
     result = await run("check", "--file", "-", input=data)

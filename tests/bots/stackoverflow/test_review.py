@@ -18,7 +18,7 @@ def check(detector):
 
 
 def labels(result):
-    return [finding and finding.label for _, finding in result.blocks]
+    return [block.suggested_label for block in result.blocks]
 
 
 @pytest.mark.parametrize(
@@ -124,6 +124,22 @@ def test_following_the_advice_leaves_nothing_to_say(check, detector, tags):
 )
 def test_the_authors_labels_are_respected(check, block):
     assert check("java", block).findings == []
+
+
+@pytest.mark.parametrize(
+    ("label", "edited"),
+    [
+        ("lang-js", "lang-python"),
+        ("pyhton", "lang-python"),
+        ("py", "py"),
+        ("lang-none", "lang-none"),
+    ],
+)
+def test_a_label_that_the_code_contradicts(check, label, edited):
+    def blocks(label):
+        return fenced(code.PYTHON, label), f"<!-- language: {label} -->\n", indented(code.PYTHON)
+
+    assert check("python", *blocks(label)).markdown == post(*blocks(edited))
 
 
 def test_a_snippet_counts_towards_tags_and_is_not_edited(check):

@@ -13,3 +13,12 @@ def test_a_tag_is_unknown_only_to_a_model_that_lacks_its_language(tag, language)
 def test_a_row_that_the_model_lacks_leaves_its_tags_to_the_others():
     tags = read_tags(["vba", "regex"], ["vbnet"])
     assert (tags.unknown, tags.expected) == (False, {"vbnet"})
+
+
+def test_a_framework_implies_its_language_and_its_templates():
+    assert read_tags(["vue.js"], ["javascript", "vue"]).expected == {"javascript", "vue"}
+
+
+@pytest.mark.parametrize("tag", ["excel", "ms-access"])
+def test_an_application_leaves_its_language_to_a_tag_of_its_own(tag):
+    assert read_tags([tag], ["vba", "vbnet", "excel", "sql"]).expected <= {"excel", "sql"}

@@ -2,17 +2,20 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from plangrec_bots.stackoverflow.markdown.blocks import parse, with_labels
+from plangrec_bots.stackoverflow.markdown.blocks import parse
+from plangrec_bots.stackoverflow.markdown.labels import with_labels
+from plangrec_bots.stackoverflow.markdown.lines import joined, lines_of
 
 COMMENT = "<!-- language: lang-js -->"
 
 
 def blocks(markdown):
-    return parse(markdown).blocks
+    return parse(lines_of(markdown)).blocks
 
 
 def label_all(markdown, label="lang-js"):
-    return with_labels(markdown, [(block, label) for block in blocks(markdown) if block.editable])
+    labels = [(block, label) for block in blocks(markdown) if block.editable]
+    return joined(with_labels(lines_of(markdown), labels))
 
 
 def test_the_three_kinds_are_found():
@@ -53,9 +56,7 @@ def test_look_alikes_are_not_blocks(markdown):
     ],
 )
 def test_declared_labels(markdown, labels):
-    found = blocks(markdown)
-    assert [block.label for block in found] == labels
-    assert [block.editable for block in found] == [label is None for label in labels]
+    assert [block.label for block in blocks(markdown)] == labels
 
 
 def test_a_stack_snippet_is_left_alone_and_what_follows_is_not():
@@ -76,6 +77,10 @@ def test_an_unclosed_fence_gets_no_label():
         (">       x\n", f"> {COMMENT}\n>\n>       x\n"),
         ("-     x\n", f"- {COMMENT}\n\n      x\n"),
         (">-     x\n", ">-     x\n"),
+        ("```c title\nx\n```", "```lang-js title\nx\n```"),
+        ("<!-- language: c -->\n\n    x", f"{COMMENT}\n\n    x"),
+        ("a <!-- language: c -->\n\n    x", f"a {COMMENT}\n\n    x"),
+        ('<pre class="lang-c"><code>x</code></pre>', '<pre class="lang-js"><code>x</code></pre>'),
         ("<pre><code>x</code></pre>", f"{COMMENT}\n\n<pre><code>x</code></pre>"),
         ("<div><pre><code>x</code></pre></div>", f"<div>{COMMENT}<pre><code>x</code></pre></div>"),
     ],

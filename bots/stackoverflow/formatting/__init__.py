@@ -1,0 +1,1 @@
+"""Finding code that the site would garble, and wrapping it."""

@@ -1,0 +1,141 @@
+"""The stretches of code and output that lie outside a post's blocks."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import compress
+from typing import NamedTuple
+
+from plangrec_core.results import Segment, SegmentKind
+
+from ..languages.traces import opens_trace
+from ..markdown.blocks import Parsed
+from ..markdown.markup import formula_lines, markup_lines
+from .html import is_styling, is_swallowed
+from .reading import Reader
+
+QUOTE_MARK = re.compile(r"^( *)>(?!>> ) ?")
+
+_BULLET = re.compile(r"\s*+(?:[-*+]|\d{1,3}[.)]) ")
+# Four plain words in a row, a capitalised opening, closing punctuation, or inline code.
+_MAY_BE_SENTENCE = re.compile(
+    r"(?<!\S)(?:[^\W\d_]++,? ){3}[^\W\d_]++(?:[ ,.:?]|$)|^[A-Z][a-z]*+,? [a-z]|[:?.]\s*+$|`"
+)
+# A capitalised word and four plain ones. In lower case, SQL and commands would match.
+_SENTENCE = re.compile(r"[A-Z][a-z']*+,? (?:(?:[a-z']++|I),? ){3}[a-z]")
+_CAPTION = re.compile(
+    r"[A-Za-z][A-Za-z' ]*+: *+|[A-Z][A-Za-z]++(?: [A-Za-z][a-z]++)++"
+    r"|[\w ]*+(?<!\w)(?:\*\*[^*]++\*\*|`[^`]++`)[\w .,:]*+"
+)
+_LAST_LATIN_LETTER = "\u024f"
+_SYNTAX = re.compile(r"[(=;{]| --?\w|^\$ |^sudo ")
+_CLOSING_BRACKETS = re.compile(r"\s*+[)\]}][)\]};,\s]*+")
+
+
+class View(NamedTuple):
+    """A post's lines as the detector sees them."""
+
+    rows: list[str]
+    """Without fences, quote marks and other markup."""
+    segments: list[Segment | None]
+    stretches: list[range]
+    """Each starts and ends on a line that is not blank."""
+
+
+def view_of(post: Parsed, reader: Reader) -> View:
+    """Find what is code or output and is shown as text."""
+    rows = [
+        QUOTE_MARK.sub(r"\1", line.text) if quoted else line.text
+        for line, quoted in zip(post.lines, post.quoted, strict=True)
+    ]
+    settled = set(markup_lines(post))
+    if reader.typesets_formulas:
+        settled.update(formula_lines(post))
+    for block in post.blocks:
+        if block.kind == "pre" or block.in_snippet:
+            settled.update(block.places)
+        elif block.kind == "fenced":
+            settled.update((block.line - 1, block.end - 1) if block.closed else [block.line - 1])
+    for place in settled:
+        rows[place] = ""
+    settled.update(place for block in post.blocks for place in block.places)
+    segments = reader.segments(rows)
+
+    free = [place for place, row in enumerate(rows) if row.strip() and place not in settled]
+    loose = {place for place in free if segments[place] or _is_surely_code(rows[place])}
+    loose -= {
+        place
+        for place in loose
+        if _is_caption(rows, place) or _is_foreign_prose(rows[place], segments[place])
+    }
+    loose.update([place for place in free if place + 1 in loose and opens_trace(rows[place])])
+    if not post.blocks:
+        loose.update(_lone_lines(rows, [place for place in free if place not in loose], reader))
+
+    stretches: list[range] = []
+    continues = False
+    for place, row in enumerate(rows):
+        if place in loose:
+            if continues and not rows[place - 1].strip():  # A quote ends with its paragraph.
+                continues = post.quoted[place] == post.quoted[stretches[-1].start]
+            stretches.append(range(stretches.pop().start if continues else place, place + 1))
+        if place in settled or row.strip():
+            continues = place in loose
+    trimmed = (_without_sentences(rows, segments, own) for own in stretches)
+    return View(rows, segments, [own for own in trimmed if own and not _is_markdown(rows, own)])
+
+
+def _without_sentences(
+    rows: Sequence[str], segments: Sequence[Segment | None], stretch: range
+) -> range:
+    """Take off the ends of some code the author's sentences, which may quote much of it."""
+
+    def is_words(place: int) -> bool:
+        segment = segments[place]
+        in_code = segment is not None and segment.kind is SegmentKind.CODE
+        row = rows[place]
+        return not row.strip() or _is_other_script(row) or (in_code and bool(_SENTENCE.match(row)))
+
+    kept = [place for place in stretch if not is_words(place)]
+    return range(kept[0], kept[-1] + 1) if kept else range(0)
+
+
+def _is_foreign_prose(row: str, segment: Segment | None) -> bool:
+    """Tell a sentence that the model, which knows mostly English ones, takes for output."""
+    return segment is not None and segment.kind is SegmentKind.OUTPUT and _is_other_script(row)
+
+
+def _is_other_script(row: str) -> bool:
+    """Tell whether a line starts with a word and is largely not in Latin letters."""
+    letters = list(filter(str.isalpha, row))
+    foreign = sum(letter > _LAST_LATIN_LETTER for letter in letters)
+    return row[:1].isalpha() and 2 * foreign > len(letters) and "=" not in row
+
+
+def _is_caption(rows: Sequence[str], place: int) -> bool:
+    """Tell a few words between two pieces of code, such as "and then:", from more code."""
+    if not _CAPTION.fullmatch(rows[place]):
+        return False
+    around = rows[max(place - 1, 0) : place] + rows[place + 1 : place + 2]
+    opens_body = "".join(rows[place + 2 : place + 3])[:1].isspace()
+    return not ("".join(around).strip() or opens_body)
+
+
+def _lone_lines(rows: Sequence[str], places: Sequence[int], reader: Reader) -> Iterator[int]:
+    """Yield the single lines of code that pass for prose among the sentences around them."""
+    candidates = [
+        place
+        for place in places
+        if _SYNTAX.search(rows[place]) and not _MAY_BE_SENTENCE.search(rows[place])
+    ]
+    yield from compress(candidates, reader.are_code([rows[place] for place in candidates]))
+
+
+def _is_surely_code(row: str) -> bool:
+    element = row.strip().startswith("<") and row.strip().endswith(">") and is_swallowed(row)
+    return element or bool(_CLOSING_BRACKETS.fullmatch(row))
+
+
+def _is_markdown(rows: Sequence[str], stretch: range) -> bool:
+    """Tell whether the site shows a stretch as its author meant: as a list, or as styled text."""
+    texts = [rows[place] for place in stretch if rows[place].strip()]
+    return all(map(_BULLET.match, texts)) or is_styling("\n".join(texts))
