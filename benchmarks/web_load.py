@@ -19,6 +19,7 @@ from pathlib import Path
 import aiohttp
 import click
 import numpy as np
+import psutil
 
 from plangrec_apps.web.limits import MAX_TEXTS
 from plangrec_training.evaluation.speed.command import standard_library_lines
@@ -75,9 +76,8 @@ class _Load:
         self.latencies.append(time.perf_counter() - due)
 
 
-def _megabytes(pid: int, field: str) -> str:
-    kibibytes = Path(f"/proc/{pid}/status").read_text().partition(f"{field}:")[2].split()[0]
-    return f"{int(kibibytes) * 1024 / 1e6:.0f}"
+def _megabytes(pid: int) -> int:
+    return round(psutil.Process(pid).memory_info().rss / 1e6)
 
 
 async def _measure(
@@ -88,13 +88,13 @@ async def _measure(
         await _Load(session, bodies).at_rate(rate, _WARM_UP_SECONDS)
         steady, start = _Load(session, bodies), time.perf_counter()
         sending = asyncio.create_task(steady.at_rate(rate, seconds))
-        memory = [_megabytes(pid, "VmRSS")]
+        memory = [_megabytes(pid)]
         for _ in range(_MEMORY_READINGS):
             await asyncio.sleep(seconds / _MEMORY_READINGS)
-            memory.append(_megabytes(pid, "VmRSS"))
+            memory.append(_megabytes(pid))
         await sending
         print(f"{rate:,} requests/s offered: {steady.summary(time.perf_counter() - start)}")
-        print(f"resident memory, start to end: {', '.join(memory)} MB")
+        print(f"resident memory, start to end: {', '.join(map(str, memory))} MB")
 
         saturated, start = _Load(session, bodies), time.perf_counter()
         await saturated.flat_out(_SATURATING_CLIENTS, seconds / 4)
@@ -105,11 +105,12 @@ async def _measure(
         batches = _Load(session, cycle([batch]))
         sending = asyncio.create_task(batches.flat_out(1, seconds / 4))
         await beside.at_rate(_RATE_BESIDE_BATCHES, seconds / 4)
+        loaded = _megabytes(pid)
         figures = beside.summary(time.perf_counter() - start)
         await sending
         count = batches.statuses[200]
         print(f"{_RATE_BESIDE_BATCHES} requests/s beside {count} full batches: {figures}")
-        print(f"peak memory: {_megabytes(pid, 'VmHWM')} MB")
+        print(f"resident memory beside the batches: {loaded} MB")
 
 
 @click.command()

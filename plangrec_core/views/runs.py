@@ -24,11 +24,11 @@ def best_runs(scores: Floats, change_cost: float) -> list[Run]:
             if totals[state] < best - change_cost:
                 totals[state], paths[state] = best - change_cost, _Path(state, place, leader)
             totals[state] += score
-    runs, end = [], len(scores)
-    path: _Path | None = paths[totals.index(max(totals))]
-    while path is not None:
-        runs.append(Run(path.state, slice(path.start, end)))
-        path, end = path.before, path.start
+    last = paths[totals.index(max(totals))]
+    runs = [Run(last.state, slice(last.start, len(scores)))]
+    while before := last.before:
+        runs.append(Run(before.state, slice(before.start, last.start)))
+        last = before
     return runs[::-1]
 
 

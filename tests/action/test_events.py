@@ -74,7 +74,7 @@ def test_a_change_past_the_caps_without_a_checkout(action, repository, server):
     server.tree_cap = 1000
     result = action("pull_request", pull_request(base, head), checkout=False)
     assert result.annotated("warning") == ["z/hidden.js", "z/last.js"]
-    assert "3100 too little code" in result.summary
+    assert "3,102 files checked" in result.summary
     assert len(server.requests) < 30
 
 

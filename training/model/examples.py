@@ -108,14 +108,11 @@ class ExampleMaker:
         of_fold: Callable[[int, Random], _Targeted],
         of_pastes: Callable[[Random], _Targeted],
     ) -> Examples:
-        sources = [
-            (fold_checkpoint(self._run, fold), "folds", partial(of_fold, fold))
+        files = [
+            self._judged(name, fold_checkpoint(self._run, fold), "folds", partial(of_fold, fold))
             for fold in range(self._folds)
         ]
-        files = [
-            self._judged(name, *source)
-            for source in (*sources, (self._run / LINE_CHECKPOINT, "line", of_pastes))
-        ]
+        files.append(self._judged(name, self._run / LINE_CHECKPOINT, "line", of_pastes))
         parts = [dict(np.load(file)) for file in files]
         sizes = [len(arrays.get("counts", ())) for arrays in parts]
         targets = np.concatenate([arrays.pop("targets") for arrays in parts if arrays])

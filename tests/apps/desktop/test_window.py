@@ -71,7 +71,7 @@ def test_an_example_shows_its_embedded_code_and_can_be_undone(window, detector):
     wait_for_answer(window, "HTML")
     gutter = window.editor.gutter
     labels = {gutter.itemcget(item, "text"): item for item in gutter.find_withtag("label")}
-    assert set(labels) >= {"HTML", "JavaScript"}
+    assert set(labels) >= {"HTML", "CSS", "JavaScript"}
     _, top, _, height, _ = window.editor.area.dlineinfo("14.0")
     assert top < gutter.coords(labels["JavaScript"])[1] < top + height
     assert window.examples.get() == "HTML"

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from plangrec_core.fences.tagging import find_fences
+from plangrec_core.fences.finding import find_fences
 from plangrec_core.text.display import percent
 from tests.apps.web.page.visitor import DETECT, copied, enter, expect_answer, press
 from tests.apps.web.texts import EXAMPLES, MIXED, QUESTION, THANKS

@@ -121,7 +121,7 @@ def test_the_gutter_marks_embedded_code_and_moves_with_it(page):
     page.locator("textarea").evaluate("area => area.scrollTo(0, 300 * 22)")
     number = page.locator(".row.embedded", has_text="JavaScript").locator(".number")
     expect(number).to_have_text("314")
-    expect(page.locator("#legend li")).to_contain_text(["HTML", "JavaScript"])
+    expect(page.locator("#legend li")).to_contain_text(["HTML", "CSS", "JavaScript"])
     assert page.locator(".row").count() < 50
     page.get_by_role("switch").uncheck()
     page.fill("textarea", "\n" * 301 + EXAMPLES["html"])
