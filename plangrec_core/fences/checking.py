@@ -19,7 +19,7 @@ from ..detector import Detector
 from ..files.settings import FenceSettings
 from ..languages import by_name
 from ..text.display import percent
-from .context import PageEvidence, shipped_weights
+from .context import PageEvidence, weights_for
 from .finding import Fence, Problem
 from .habits import Habits, spell, spellings_of
 from .pages import Page
@@ -131,7 +131,7 @@ def check_fences(
         for fence, guess in wrong.items()
     ]
     if untagged:
-        weights = shipped_weights()
+        weights = weights_for(detector)
         threshold = settings.min_confidence
         threshold = weights.threshold if threshold is None else threshold
         tags = [wrong[fence].label if fence in wrong else fence.tag for fence in fences]

@@ -54,9 +54,16 @@ class Weights:
 
 
 @cache
-def shipped_weights() -> Weights:
-    """Return the weights that were fitted for the shipped model."""
-    return Weights(**json.loads(WEIGHTS_FILE.read_bytes()))
+def fitted_weights() -> Mapping[str, Weights]:
+    """Return the weights for each kind of meta-model, since each errs in its own way."""
+    return {kind: Weights(**row) for kind, row in json.loads(WEIGHTS_FILE.read_bytes()).items()}
+
+
+def weights_for(detector: Detector) -> Weights:
+    """Return the weights for a detector's kind of meta-model, or else the most cautious."""
+    fitted = fitted_weights()
+    cautious = max(fitted.values(), key=lambda weights: weights.threshold)
+    return fitted.get(detector.bundle.components.meta_features, cautious)
 
 
 class Guess(NamedTuple):

@@ -1,6 +1,6 @@
 import pytest
 
-from plangrec_core.fences.context import PageEvidence, shipped_weights
+from plangrec_core.fences.context import PageEvidence, weights_for
 from plangrec_core.fences.finding import find_fences
 from tests.samples import GO
 
@@ -11,7 +11,7 @@ def guess(detector, markdown, files=None):
     fences = list(find_fences(markdown))
     untagged = [fence for fence in fences if fence.untagged]
     evidence = PageEvidence(untagged, [fence.tag for fence in fences], files or {}, detector)
-    return evidence.guesses(shipped_weights(), threshold=1.1)[-1]
+    return evidence.guesses(weights_for(detector), threshold=1.1)[-1]
 
 
 @pytest.mark.parametrize(("language", "extension"), [("ruby", "rb"), ("python", "py")])
@@ -37,4 +37,4 @@ def test_context_never_overrules_clear_code(detector):
 @pytest.mark.parametrize("code", ["$ git rebase -i main", "npm install", "pip install shop"])
 def test_a_lone_command_is_sure_enough_to_write(detector, code):
     found = guess(detector, f"```\n{code}\n```\n")
-    assert (found.label, found.confidence >= shipped_weights().threshold) == ("shell", True)
+    assert (found.label, found.confidence >= weights_for(detector).threshold) == ("shell", True)

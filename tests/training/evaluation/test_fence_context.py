@@ -3,7 +3,7 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from plangrec_core.fences.context import shipped_weights
+from plangrec_core.fences.context import weights_for
 from plangrec_training.evaluation.fences import samples
 from plangrec_training.evaluation.fences.command import fence_context
 from plangrec_training.manifest import Repository
@@ -30,11 +30,13 @@ def run(tmp_path, monkeypatch):
     return lambda *arguments: CliRunner().invoke(fence_context, [*common, *arguments])
 
 
-def test_fitting_learns_from_the_labels_and_counts_each_block_once(run, tmp_path):
+def test_fitting_learns_from_the_labels_and_counts_each_block_once(run, tmp_path, detector):
     result = run("--fit", str(tmp_path / "weights.json"))
     assert result.exit_code == 0, result.output
     fitted = json.loads((tmp_path / "weights.json").read_text())
-    assert fitted["evidence"].keys() == shipped_weights().evidence.keys()
+    evidence = fitted[detector.bundle.components.meta_features]["evidence"]
+    assert evidence.keys() == weights_for(detector).evidence.keys()
+    assert evidence != weights_for(detector).evidence
     assert "22 labelled untagged fences" in result.stdout
     assert result.stdout.count("100.0%") == 6
     assert "reports 1 of 2 tagged blocks" in result.stdout

@@ -9,7 +9,7 @@ import click
 from tqdm import tqdm
 
 from plangrec_core import Detector, InputError
-from plangrec_core.fences.context import WEIGHTS_FILE, shipped_weights
+from plangrec_core.fences.context import WEIGHTS_FILE, fitted_weights, weights_for
 from plangrec_core.fences.habits import Habits
 from plangrec_core.fences.wrong_tags import wrong_tags
 from plangrec_core.languages import OTHER
@@ -47,11 +47,12 @@ def fence_context(
     pages = list(real_pages(tqdm(present, "Reading pages", disable=None), clones))
     if not (labelled := list(labelled_pages(pages, detector))):
         raise InputError(f"{clones} holds no {split} repository with a labelled fence")
-    weights = shipped_weights()
+    weights = weights_for(detector)
     if out:
         alone = labelled_pages((page._replace(habits=Habits()) for page in pages), detector)
         weights = fit(labelled, list(alone))
-        out.write_text(json.dumps(asdict(weights), indent=2) + "\n", "utf-8")
+        fitted = {**fitted_weights(), detector.bundle.components.meta_features: weights}
+        out.write_text(json.dumps(fitted, indent=2, default=asdict) + "\n", "utf-8")
     click.echo(
         f"{len(present)} of {len(listed)} {split} repositories; threshold {weights.threshold}"
     )
