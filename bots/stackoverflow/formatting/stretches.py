@@ -115,7 +115,7 @@ def _is_caption(rows: Sequence[str], place: int) -> bool:
     """Tell a few words between two pieces of code, such as "and then:", from more code."""
     if not _CAPTION.fullmatch(rows[place]):
         return False
-    around = rows[max(place - 1, 0) : place] + rows[place + 1 : place + 2]
+    around = (*rows[max(place - 1, 0) : place], *rows[place + 1 : place + 2])
     opens_body = "".join(rows[place + 2 : place + 3])[:1].isspace()
     return not ("".join(around).strip() or opens_body)
 
