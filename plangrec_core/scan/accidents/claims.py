@@ -9,12 +9,12 @@ from ..names import extension_of
 
 NOTEBOOK = "ipynb"
 
-# Not .doc and .xls, under which programs write HTML on purpose.
+# Not .doc and .xls, under which programs write HTML on purpose, nor .pt, a page template too.
 _BINARY_EXTENSIONS = frozenset(
     """png jpg jpeg gif webp avif bmp ico tif tiff heic psd woff woff2 ttf otf eot
     zip gz tgz bz2 xz zst 7z rar tar jar war aar apk whl nupkg deb rpm dmg
     pdf docx xlsx pptx epub mp3 mp4 m4a ogg wav flac webm mov exe dll so wasm
-    parquet sqlite npy npz pkl h5 pt pth onnx safetensors""".split()
+    parquet sqlite npy npz pkl h5 pth onnx safetensors""".split()
 )
 
 

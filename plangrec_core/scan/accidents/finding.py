@@ -73,7 +73,8 @@ def _failed_download(claim: Claim, extension: str, text: str) -> _Found | None:
         return found if is_bare_status(text) else None
     if claim.ids == ("xml",) and detected != TEXT:
         # XML may be XHTML, or a record of an error.
-        return found if error and not parsers.is_xml(text, cut=False) else None
+        is_xml = (error == "xml" or "xmlns" in text) and parsers.is_xml(text, cut=False)
+        return found if error and not is_xml else None
     return None if detected == "json" and is_related(detected, claim.ids) else found
 
 

@@ -35,6 +35,7 @@ _FLOOR = 1e-3
 _SURE = 0.9
 _FAVOURING_NATS = 2
 _SHAPE_CHARACTERS = 60
+_VARYING = re.compile(r"""(["']).*?\1|\d+|^\w+(?= ?=)""")
 _VALUE = re.compile(r"""(["']).*?\1|[\w.-]+(?: [\w.-]+)*""")
 
 
@@ -70,8 +71,11 @@ def read_closely(file: PreparedFile, whole: Detection, detector: Detector) -> Re
     if len(code) < _LEAST_LINES:
         code = _sample(their_code)
     code_texts = [line for _, line in code]
-    # However often a line is repeated with other names in it, it is one piece of evidence.
-    if len(_shapes(code_texts)) < _LEAST_LINES:
+    by_name = _name_features(file, suspect)
+    # However often a line is repeated for other names and values, it is one piece of evidence.
+    long = (line[:_SHAPE_CHARACTERS] for line in code_texts if len(line) >= MIN_VALID_LENGTH)
+    pieces = {_VARYING.sub("a", line) for line in long}
+    if len(code if by_name["parses_as_theirs"] > 0 else pieces) < _LEAST_LINES:
         return None
     bare = detector.detect("\n".join(code_texts), top=len(detector.languages))
     confidence = max(family_share(view, [suspect]) for view in (whole, bare))
@@ -90,7 +94,7 @@ def read_closely(file: PreparedFile, whole: Detection, detector: Detector) -> Re
         "lines_prose": float(prose.mean()),
         **_kind_features(as_ours, as_theirs),
         **_shape_features(code_texts),
-        **_name_features(file, suspect),
+        **by_name,
     }
     is_short = np.array([len(line) < MIN_VALID_LENGTH for line in code_texts])
     strongest = np.argsort(is_short - theirs, kind="stable")[:SHOWN_LINES]
@@ -154,7 +158,7 @@ def _kind_features(ours: Sequence[LineKind], theirs: Sequence[LineKind]) -> dict
 
 def _shape_features(lines: Sequence[str]) -> dict[str, float]:
     """How much code there is. A table of data has many lines and few shapes."""
-    shapes = _shapes(lines)
+    shapes = {_VALUE.sub("a", line[:_SHAPE_CHARACTERS]) for line in lines}
     text = "".join(line[:_SHAPE_CHARACTERS] for line in lines)
     return {
         "lines": math.log(len(lines)),
@@ -178,11 +182,6 @@ def _name_features(file: PreparedFile, suspect: str) -> dict[str, float]:
         "parses_as_theirs": parsed([suspect]),
         "parses_as_ours": max(0, parsed(file.expected)),
     }
-
-
-def _shapes(lines: Iterable[str]) -> set[str]:
-    """Return the distinct lines, with names, numbers and strings blanked out."""
-    return {_VALUE.sub("a", line[:_SHAPE_CHARACTERS]) for line in lines}
 
 
 def _column(by_line: Floats, languages: Iterable[str], detector: Detector) -> Floats:
