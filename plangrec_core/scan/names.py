@@ -28,6 +28,8 @@ def expected_languages(entry: Entry, table: Table = SUPPORTED) -> tuple[str, ...
     elif rows := table.by_path(name):
         # Dockerfile.go builds a Go program, and is none.
         rows += table.by_path(name.partition(".")[0])
+        # Compilers take a capital .C for C++.
+        rows += table.by_path("a.cpp") if name.endswith(".C") else []
     if (rules.attributed and not attributed) or len(rows) < len(rules.languages or ()):
         return Skip.UNKNOWN_EXTENSION
     expected = tuple([row.id for row in rows])

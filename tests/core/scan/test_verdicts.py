@@ -160,6 +160,7 @@ INNOCENT = {
     "plain.ts": JAVASCRIPT,
     "plain.m": C,
     "show.h": CPP,
+    "show.C": CPP,
     "package.yaml": JSON,
     "view.php": HTML,
     "page.php": ERROR_PAGE + HTML,
