@@ -21,6 +21,7 @@ from .dataset.splits import Dataset, build_dataset
 from .evaluation.fences.command import fence_context
 from .evaluation.paste_scores import paste_tables
 from .evaluation.scan_alarms import evaluate_scan
+from .evaluation.scan_verdict.command import fit_scan
 from .evaluation.scores import as_table
 from .evaluation.scores import evaluate as evaluate_bundle
 from .evaluation.speed.command import benchmark
@@ -237,6 +238,7 @@ for _command in (
     paper,
     deepscc,
     evaluate_scan,
+    fit_scan,
     fence_context,
     benchmark,
 ):

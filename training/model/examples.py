@@ -78,12 +78,12 @@ class ExampleMaker:
         """Return the segment model's examples."""
 
         def of_fold(fold: int, random: Random) -> _Targeted:
-            composer = Composer(self._pastes, random)
+            composer = Composer(self._pastes, self._pages(), random)
             drawn = self._draw(fold, self._snippets // _SNIPPETS_PER_CUT, random)
             return _cut(composer.around_snippet(*snippet) for snippet in drawn)
 
         def of_pastes(random: Random) -> _Targeted:
-            composer = Composer(self._pastes, random)
+            composer = Composer(self._pastes, self._pages(), random)
             yield from _cut(real_posts(self._pastes, random))
             yield from _cut(map(composer.around_block, composer.blocks))
             yield from _cut(
@@ -91,6 +91,10 @@ class ExampleMaker:
             )
 
         return self._gather("cuts", of_fold, of_pastes)
+
+    def _pages(self) -> Iterator[str]:
+        documents = self._dataset.documents("train")
+        return (documents[index].text for index in documents.select("markdown", "file"))
 
     def _draw(self, fold: int, total: int, random: Random) -> Iterator[Snippet]:
         dataset, documents = self._dataset, self._dataset.documents("train")

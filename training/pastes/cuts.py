@@ -18,6 +18,7 @@ from .store import FENCES, Pastes
 _FENCED_SHARE = 0.05
 _FLAT_SHARE = 0.08
 _LONGEST_BLOCK = 60
+_FOREIGN_DIVISOR = 10
 
 
 class Kinds(IntFlag):
@@ -63,11 +64,17 @@ def real_posts(pastes: Pastes, random: Random) -> Iterator[list[Line]]:
 
 
 class Composer:
-    """Sets code among real talk and real output, as a message would."""
+    """Sets code among real talk and real output, as a message would.
 
-    def __init__(self, pastes: Pastes, random: Random) -> None:
+    The posts are nearly all in English, so talk in other languages is taken from Markdown `pages`.
+    """
+
+    def __init__(self, pastes: Pastes, pages: Iterable[str], random: Random) -> None:
         self._random = random
         self._talk = prose_of(pastes.posts("train"))
+        most = len(self._talk) // _FOREIGN_DIVISOR
+        for sentences in _foreign_sentences(pages):
+            self._talk += random.sample(sentences, min(len(sentences), most))
         self._chat = [text for text in self._talk if len(text) < 120 and "\n" not in text]
         self.blocks = [Part(block.text, True, None) for block in pastes.blocks("train")]
         self._outputs = [part for part in self.blocks if _kinds_of(part.text) is Kinds.OUTPUT]
@@ -163,6 +170,18 @@ def _page(text: str, keep_marks: bool) -> list[Line]:
         if not keep_marks:
             lines[first] = lines[min(last, len(lines) - 1)] = Line("", Kinds.ANY)
     return lines
+
+
+def _foreign_sentences(pages: Iterable[str]) -> tuple[list[str], list[str]]:
+    """Return the lines of prose with accented letters, and those in other scripts."""
+    accented: list[str] = []
+    other: list[str] = []
+    for page in pages:
+        for text, kinds in () if page.isascii() else _page(page, keep_marks=False):
+            foreign = sum(char.isalpha() and not char.isascii() for char in text)
+            if foreign and kinds is Kinds.PROSE and text[0].isalpha():
+                (other if foreign > len(text) / 4 else accented).append(text)
+    return accented, other
 
 
 def _lines(text: str, kinds: Kinds) -> list[Line]:

@@ -101,3 +101,15 @@ def test_lines_of_prose_and_output_are_not_code(detector):
         line.line for line in detector.detect_lines(QUESTION) if line.reason is Reason.NOT_CODE
     ]
     assert lines == [1, 12, 13, 14, 15, 17]
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "Подскажите, почему эта программа падает при запуске?",
+        "このプログラムが起動しない理由を教えてください。",
+        "Alguém sabe por que este programa não funciona?",
+    ],
+)
+def test_talk_in_any_script_is_prose(detector, words):
+    assert [one.kind for one in detector.segment(f"{words}\n{GO}")] == ["prose", "code"]
