@@ -132,7 +132,7 @@ def test_untagged_blocks_fail_only_on_any(action, repository):
 
 def test_names_and_contents_stay_text(action, repository):
     name = "$(touch x) `a` <img src=x> [b](c) @team\n::error::x ##[error]y.js"
-    repository.commit({name: PYTHON.replace("json", "``<b>@all</b>##[error]")})
+    repository.commit({name: "<!DOCTYPE html>``<b>@all</b>##[error]"})
     result = action("schedule", {})
     assert [line[:9] for line in result.log.splitlines() if "::" in line] == ["::warning"]
     assert "##[" not in result.log
