@@ -69,7 +69,7 @@ def _is_base64(head: Sequence[str]) -> bool:
 
 def _is_bare_hunk(lines: Sequence[str]) -> bool:
     """Tell whether only signs stand in the first column, as in the diffs that manuals show."""
-    signed = [line for line in lines if line.lstrip().startswith("+")]
+    signed = [line for line in lines if "+" in line and line.lstrip().startswith("+")]
     if not signed:
         return False
     margin = signed[0].index("+")

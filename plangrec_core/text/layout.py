@@ -6,7 +6,7 @@ Changing anything here changes what trained weights mean, so it needs a new extr
 import re
 from collections.abc import Sequence
 from enum import IntEnum
-from itertools import islice
+from itertools import compress, count, islice
 from typing import NamedTuple
 
 from .declarations import declared_language
@@ -20,6 +20,8 @@ _OPENER = re.compile(
     r"""^(?:/\*|<!--|\(\*|\{-\s|<\#)|\"\"\"|'''|[=(\w] ?`$|<(?i:script|style)\b[^<>]{0,300}>$"""
     r"""|<<[-~<]? ?['"]?([A-Z][A-Z_]+)\b"""
 )
+# Every opener holds one of these, and this is many times quicker to search for.
+_MAY_OPEN = re.compile(r"""/\*|\(\*|\{-|\"\"\"|'''|`|<[!#<sS]""")
 _COMMENT_CLOSERS = {"/*": "*/", "<!--": "-->", "(*": "*)", "{-": "-}", "<#": "#>"}
 _OPENING_CHARACTERS = 1000
 
@@ -62,21 +64,28 @@ class LaidOut(NamedTuple):
 def lay_out(visible: list[str], most: int) -> LaidOut:
     """Trim the first `most` non-blank lines. Indenting them all changes nothing."""
     trimmed = trim(visible)
-    numbers = list(islice((number for number, line in enumerate(trimmed, 1) if line), most))
-    lines = [trimmed[number - 1] for number in numbers]
+    numbers = list(islice(compress(count(1), trimmed), most))
+    lines = list(islice(filter(None, trimmed), most))
     margins = [
-        len(visible[number - 1].rstrip()[: -len(line)].expandtabs(4))
-        for number, line in zip(numbers, lines, strict=True)
+        len(whole.rstrip()[: -len(line)].expandtabs(4))
+        for whole, line in zip(compress(visible, trimmed), lines, strict=False)
     ]
     least = min(margins, default=0)
-    codes = _enclosures(lines)
-    for place, margin in enumerate(margins):
-        code = codes[place] * ENCLOSURE_UNIT + INDENTED * (margin > least)
-        if place:
-            before = margins[place - 1]
-            code += DEEPER * (margin > before) + SHALLOWER * (margin < before)
-            code += AFTER_GAP * (numbers[place] > numbers[place - 1] + 1)
-        codes[place] = code
+    steps = zip(
+        _enclosures(lines),
+        margins,
+        margins[:1] + margins,
+        numbers,
+        numbers[:1] + numbers,
+        strict=False,
+    )
+    codes = [
+        enclosure * ENCLOSURE_UNIT
+        + (INDENTED if margin > least else 0)
+        + (DEEPER if margin > before else SHALLOWER if margin < before else 0)
+        + (AFTER_GAP if number > previous + 1 else 0)
+        for enclosure, margin, before, number, previous in steps
+    ]
     return LaidOut(numbers, lines, bytes(codes), visible)
 
 
@@ -103,11 +112,10 @@ def _enclosures(lines: Sequence[str]) -> bytearray:
     """Return each line's Enclosure. An opener that nothing closes encloses nothing."""
     found = bytearray(len(lines))
     unclosed: set[str] = set()
-    place = 0
-    while place < len(lines):
-        line = lines[place]
-        place += 1
-        if not (opener := _OPENER.search(line, 0, _OPENING_CHARACTERS)):
+    free = 0
+    for place in compress(count(1), map(_MAY_OPEN.search, lines)):
+        line = lines[place - 1]
+        if place <= free or not (opener := _OPENER.search(line, 0, _OPENING_CHARACTERS)):
             continue
         kind, closer = _closing(opener)
         # Every here-document can have its own word, and each search is through the whole rest.
@@ -120,7 +128,7 @@ def _enclosures(lines: Sequence[str]) -> bytearray:
         else:
             found[place:end] = [kind] * (end - place)
             found[end] = kind if kind is Enclosure.COMMENT else Enclosure.NOTHING
-            place = end + 1
+            free = end + 1
     return found
 
 
