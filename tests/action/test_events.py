@@ -27,7 +27,7 @@ def test_a_pull_request_with_no_inputs(action, repository, server):
     (repository.folder / "link.js").symlink_to("old.js")
     repository.git("update-index", "--add", "--cacheinfo", f"160000,{'1' * 40},library")
     (repository.folder / "library").mkdir()
-    manual = block(PYTHON) + block(SQL[-110:].partition("\n")[2])
+    manual = block(PYTHON) + block(SQL)
     head = repository.commit({"app.js": JAVASCRIPT, "manual.md": manual})
     repository.git("checkout", "-q", "main")
     base = repository.commit({"upstream.js": PYTHON})

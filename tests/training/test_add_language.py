@@ -77,7 +77,7 @@ def test_consolidation_keeps_the_weights_nearer(work, sources, monkeypatch):
 
 
 def test_a_grown_network_ranks_the_old_labels_as_before(work):
-    old, _ = load_networks(work / "runs/default")
+    old, *_ = load_networks(work / "runs/default")
     lines = ["import os.path", "fmt.Println(total)"]
     grown = grown_network(old, np.array([12345], np.int32)).judge_lines(lines)[0][:, :-1]
     np.testing.assert_allclose(grown / grown.sum(1)[:, None], old.judge_lines(lines)[0], atol=1e-5)

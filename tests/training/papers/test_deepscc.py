@@ -98,7 +98,9 @@ def test_snippets_are_balanced_and_from_training_owners(dataset):
     assert 90 <= sum(snippet.label == "sql" for snippet in snippets) <= 100
     documents = dataset.documents("train")
     text = "\n".join(documents[index].text for index in range(len(documents.records)))
-    assert all(line in text for snippet in snippets for line in snippet.lines if line != "...")
+    # Some snippets of SQL are put in lower case.
+    lines = {line.lower() for snippet in snippets for line in snippet.lines} - {"..."}
+    assert all(line in text.lower() for line in lines)
 
 
 def test_masking_follows_robertas_shares_and_spares_its_marks(base):
