@@ -16,6 +16,8 @@ _ADDED = re.compile(r"\+(?![-=+]| ?[(\d])")
 _DOCTYPE = re.compile(r"<!doctype\s+html\b", re.IGNORECASE)
 _TABLE_HEADER = re.compile(r"\[\[?[\w.\"'-]+\]\]?$")
 _QUOTED_VALUE = re.compile(r' = [\[{]?["\']')
+# The parser takes quadratic time over a dotted key, and the model knows longer TOML by itself.
+_TOML_LINES, _TOML_WIDTH = 60, 200
 _BASE64 = re.compile(r"[A-Za-z0-9+/]+={0,2}")
 _BASE64_WIDTH = 60
 _PHP = re.compile(r"<\?(?:php|=)")
@@ -53,6 +55,8 @@ def _is_json_document(text: str) -> bool:
 
 def _is_toml(lines: Sequence[str]) -> bool:
     """INI quotes a value now and then, but seldom every one that TOML needs quoted."""
+    if len(lines) > _TOML_LINES or max(map(len, lines)) > _TOML_WIDTH:
+        return False
     try:
         tomllib.loads("\n".join(lines))
     except (ValueError, RecursionError):

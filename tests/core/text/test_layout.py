@@ -79,6 +79,7 @@ def test_each_line_has_a_code_that_margins_and_line_ends_do_not_change(text):
         ("--- a\n+++ b\n@@ -1 +1 @@\n-x\n+y", "diff"),
         ('[db]\nhost = "a"\nuser = "b"\nport = 1', "toml"),
         ('[db]\nhost = "a"\nuser = "b"\nmode = fast', None),
+        ('[db]\nhost = "a"\n' + "deep." * 99 + 'user = "b"', None),
         (base64.encodebytes(bytes(range(200))).decode(), "text"),
         ("/usr/share/applications/libreoffice/program/resource/common/Fonts", None),
         ("-old()\n+new()", "diff"),
