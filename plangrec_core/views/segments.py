@@ -41,14 +41,9 @@ def cut_laid_out(model: Model, policy: Policy, texts: Sequence[LaidOut]) -> list
     cut: list[list[Segment]] = [[] for _ in texts]
     for segments, text, own_runs, own_scores in zip(cut, texts, runs, scores, strict=True):
         for state, places in own_runs:
-            found = next(detections) if _KINDS[state] is SegmentKind.CODE else None
-            if found and found.language:
+            language, confidence = None, round(float(np.exp(own_scores[places, state]).mean()), 4)
+            if _KINDS[state] is SegmentKind.CODE and (found := next(detections)).language:
                 language, confidence = found.language, found.confidence
-            else:
-                language, confidence = (
-                    None,
-                    round(float(np.exp(own_scores[places, state]).mean()), 4),
-                )
             start, end = text.numbers[places.start], text.numbers[places.stop - 1]
             segments.append(Segment(start, end, _KINDS[state], language, confidence))
     return cut
