@@ -21,6 +21,7 @@ _MESSAGE = re.compile(
     re.IGNORECASE,
 )
 _BARE_STATUS = re.compile(rf"{_CODE}: (?:{_PHRASE})", re.IGNORECASE)
+_SENTENCE = re.compile(r"[A-Z][a-z]+ .*[.!]")
 _JSON_ERROR = re.compile(
     rf'\{{.*"(?:message|error|detail)"\s*:\s*"[^"]*?\b(?:{_PHRASE})\b', re.IGNORECASE | re.DOTALL
 )
@@ -54,4 +55,7 @@ def error_format(text: str) -> str | None:
         return None
     if _JSON_ERROR.match(text):
         return "json"
-    return TEXT if _MESSAGE.fullmatch(text) else None
+    status, _, advice = text.partition("\n")
+    # A line of advice may follow the status; a table of statuses goes on with a number.
+    is_advised = is_bare_status(status) and _SENTENCE.fullmatch(advice.strip())
+    return TEXT if is_advised or _MESSAGE.fullmatch(text) else None

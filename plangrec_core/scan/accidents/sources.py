@@ -13,7 +13,9 @@ _SELF_EXECUTING = re.compile(r"""(?:\bexec['"]* |^['":/]).{0,200}\$\{?(?:0|BASH_
 _PREFACE_CHARACTERS = 4000
 _FENCE = re.compile(r"^```+([^`\n]*)$", re.MULTILINE)
 _INLINE_CODE = re.compile(r"`[^`]+`")
-_CODE_MARK = re.compile(r"""[;{(\[]$|^[<\\{]|^(?:\S+ ){0,3}[^\s=]*=|(?:^|[\s(])["']$""")
+_CODE_MARK = re.compile(
+    r"""[;{(\[]$|^[<\\{]|^(?:\S+ ){0,3}[^\s=]*=|(?:^|[\s(])(?:"[^"]*|'[^']*)$"""
+)
 
 
 def has_shebang(text: str) -> bool:

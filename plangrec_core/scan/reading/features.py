@@ -37,6 +37,8 @@ _FAVOURING_NATS = 2
 _SHAPE_CHARACTERS = 60
 _VARYING = re.compile(r"""(["']).*?\1|\d+|^\w+(?= ?=)""")
 _VALUE = re.compile(r"""(["']).*?\1|[\w.-]+(?: [\w.-]+)*""")
+# A list, a document, a marked or quoted value, a template's directive, or a key.
+_YAML_START = re.compile(r"""[-\[{%!&*?|>"'<@$]|.*?:(?:\s|$)""")
 
 
 class Reading(NamedTuple):
@@ -53,6 +55,12 @@ def family_share(detection: Detection, languages: Iterable[str]) -> float:
     """Return the probability of some languages together with their close relatives."""
     families = set(map(family_of, languages))
     return min(1, sum(odds for id_, odds in detection.candidates if family_of(id_) in families))
+
+
+def lacks_yaml_structure(file: PreparedFile) -> bool:
+    """Tell whether a YAML file begins as one long string, which is what commands are to YAML."""
+    lines = file.opening(1, least_length=1) if file.expected == ("yaml",) else []
+    return any(not _YAML_START.match(line) for line in lines)
 
 
 def read_closely(file: PreparedFile, whole: Detection, detector: Detector) -> Reading | None:
@@ -75,7 +83,8 @@ def read_closely(file: PreparedFile, whole: Detection, detector: Detector) -> Re
     # However often a line is repeated for other names and values, it is one piece of evidence.
     long = (line[:_SHAPE_CHARACTERS] for line in code_texts if len(line) >= MIN_VALID_LENGTH)
     pieces = {_VARYING.sub("a", line) for line in long}
-    if len(code if by_name["parses_as_theirs"] > 0 else pieces) < _LEAST_LINES:
+    has_other_proof = by_name["parses_as_theirs"] > 0 or lacks_yaml_structure(file)
+    if len(code if has_other_proof else pieces) < _LEAST_LINES:
         return None
     bare = detector.detect("\n".join(code_texts), top=len(detector.languages))
     confidence = max(family_share(view, [suspect]) for view in (whole, bare))

@@ -15,7 +15,7 @@ from ..report import Finding, Step
 from ..screening import Cleared, NeedsModel, Unreadable, read
 from ..syntax import may_be_unknown_language
 from .dialects import dialect_finding
-from .features import family_share, read_closely
+from .features import family_share, lacks_yaml_structure, read_closely
 from .verdict import verdict_of
 
 _GLANCE_CANDIDATES = 4
@@ -65,7 +65,7 @@ def _foreign_finding(file: PreparedFile, whole: Detection, detector: Detector) -
     reading = read_closely(file, whole, detector)
     if reading is None or reading.confidence < file.entry.rules.min_confidence:
         return None
-    if not verdict_of(detector).accuses(reading.features):
+    if not (lacks_yaml_structure(file) or verdict_of(detector).accuses(reading.features)):
         return None
     path = file.entry.path
     return Finding.of(path, file.expected, reading.suspect, reading.confidence, reading.evidence)

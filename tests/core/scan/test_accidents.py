@@ -39,6 +39,7 @@ ACCIDENTS = {
     "lib.js": ("404: Not Found", "failed_download", "text"),
     "index.html": ("404: Not Found", "failed_download", "text"),
     "conf.yaml": ("429: Too Many Requests\n", "failed_download", "text"),
+    "slow.yaml": ("429: Too Many Requests\nPlease wait a while.\n", "failed_download", "text"),
     ".gitignore": ("404: Not Found", "failed_download", "text"),
     "theme.scss": ("Not Found", "failed_download", "text"),
     "chart.min.js": ("Couldn't find the requested file /c.js in chart.", "failed_download", "text"),
@@ -86,6 +87,11 @@ ACCIDENTS = {
     "reply.js": (f"```js\n{JAVASCRIPT}```\n", "chat_reply", "markdown"),
     "reply.html": (f"Sure! Here's the page.\n```html\n{PAGE}```\n", "chat_reply", "markdown"),
     "theme.css": (SCSS, "language", "scss"),
+    "bem.css": (
+        ".card {\n  &__title { margin: 0; }\n  &--wide { top: 0; }\n}\n",
+        "language",
+        "scss",
+    ),
     "less.css": ("@primary: #336699;\n@gap: 4px;\na { color: @primary; }\n", "language", "less"),
     "button.js": (VUE, "language", "vue"),
     "button.ts": (f"<script>\n{JAVASCRIPT}</script>\n\n{VUE}", "language", "vue"),
@@ -100,6 +106,15 @@ def test_an_accident_is_found_and_shown(detector, name):
     assert finding.message.startswith("Named as ")
     for number, text in finding.lines:
         assert kind == "binary" or content.split("\n")[number - 1].strip().startswith(text)
+
+
+@pytest.mark.parametrize(
+    "script",
+    ["set -e\ncd /srv/app\ngit pull\nnpm ci\n", 'for f in *.txt; do\n  echo "file: $f"\ndone\n'],
+)
+def test_a_short_script_is_not_yaml(detector, script):
+    [finding] = scan_one(detector, "deploy.yaml", script).findings
+    assert finding.detected == "shell"
 
 
 INNOCENT = {
@@ -138,6 +153,9 @@ INNOCENT = {
     "both.js": f"""#!/bin/sh\n':' //; node "$0" "$@"; exit\n{JAVASCRIPT}""",
     "help.py": f'"""Usage:\n\n```python\nload()\n```\n"""\n{PYTHON}',
     "help.sh": f"cat <<EOF\n```\nusage\n```\nEOF\n{SHELL}",
+    "echo.sh": "echo 'Usage:\n```sh\nls\n```'\n",
+    "statuses.yaml": "404: Not Found\n410: Gone for good.\n",
+    "steps.yaml": "run: |\n  set -e\n  cd /srv/app\n  git pull\n  npm ci\n",
     "help.rs": 'const HELP: &str = "\n```\nusage\n```\n";\n',
     "fix.patch": "Stop the crash\n\n```\nTraceback\n```\n---\ndiff --git a/a b/a\n@@ -1 +1 @@\n",
     "nested.css": f"{CSS}.card {{\n  &:hover {{ color: red; }}\n  & a[href$='.pdf'] {{}}\n}}\n",
