@@ -25,6 +25,7 @@ from plangrec_core.frontends.commands import (
     report,
 )
 from plangrec_core.inference.devices import Device
+from plangrec_core.languages import table_of
 from plangrec_core.text.display import printable
 
 from .fence_formats import Outcome, render
@@ -70,9 +71,9 @@ def fences(
         raise click.UsageError("Give - by itself.")
     given = {name: value for name, value in options.items() if value is not None}
     FenceSettings(**given)  # A wrong option is one error, and not one for each page.
-    surroundings = Surroundings(() if piped else paths)
-    form = "text" if diff else form or surroundings.settings(_STDIN).format
     detector = Detector(device, model)
+    surroundings = Surroundings(() if piped else paths, table_of(detector.languages))
+    form = "text" if diff else form or surroundings.settings(_STDIN).format
 
     outcome = Outcome()
     for path, rules in {stdin_name: Rules()}.items() if piped else dict(_pages(paths)).items():

@@ -17,7 +17,7 @@ from functools import cache
 
 from ..detector import Detector
 from ..files.settings import FenceSettings
-from ..languages import by_name
+from ..languages import table_of
 from ..text.display import percent
 from .context import PageEvidence, weights_for
 from .finding import Fence, Problem
@@ -120,11 +120,13 @@ def check_fences(
     untagged = [fence for fence in fences if fence.untagged]
     if not (wrong or untagged):
         return []
-    spellings = (spellings_of(fence for fence in fences if fence not in wrong), habits.spellings)
+    table = table_of(detector.languages)
+    sound = (fence for fence in fences if fence not in wrong)
+    spellings = (spellings_of(sound, table), habits.spellings)
     findings = [
         Finding(
             fence,
-            Fault.WRONG_TAG if by_name(fence.tag) else Fault.MISSPELT_TAG,
+            Fault.WRONG_TAG if table.by_name(fence.tag) else Fault.MISSPELT_TAG,
             spell(guess.label, guess.session, *spellings),
             guess.confidence,
         )

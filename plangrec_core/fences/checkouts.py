@@ -9,6 +9,7 @@ from pathlib import Path
 
 from ..files.disk import checkout_of, disk_entries, read_rule_file
 from ..files.settings import FenceSettings, nearest_settings
+from ..languages import Table
 from .habits import Habits
 
 # A repository's own configuration could otherwise name a program for git to start.
@@ -20,10 +21,12 @@ class Surroundings:
 
     Args:
         named: the run's files and folders. They stand in for a repository where git tracks none.
+        table: the languages of the run's model.
     """
 
-    def __init__(self, named: Sequence[Path]) -> None:
+    def __init__(self, named: Sequence[Path], table: Table) -> None:
         self._named = named
+        self._table = table
         self._habits = cache(self._read_habits)
         self._settings = cache(_read_settings)
 
@@ -38,11 +41,15 @@ class Surroundings:
     def _read_habits(self, checkout: Path | None) -> Habits:
         if checkout and (tracked := _tracked_files(checkout)):
             return Habits.of_repository(
-                tracked, lambda path, limit: read_rule_file(str(checkout / path))[:limit]
+                tracked,
+                lambda path, limit: read_rule_file(str(checkout / path))[:limit],
+                self._table,
             )
         found = [path for path in self._named if path.is_dir() or path.is_file()]
         entries = {e.path: e for e in disk_entries(found, "folder") if not e.rules.skip}
-        return Habits.of_repository(entries, lambda path, limit: entries[path].read(limit))
+        return Habits.of_repository(
+            entries, lambda path, limit: entries[path].read(limit), self._table
+        )
 
 
 def _tracked_files(checkout: Path) -> set[str]:

@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..detector import Detector
-from ..languages import OTHER, TEXT, by_name, by_path, describe
+from ..languages import OTHER, TEXT, Table, describe, table_of
 from ..results import Detection
 from .finding import Fence
 
@@ -102,12 +102,14 @@ class PageEvidence:
         self._opening = np.array([self._probabilities(detection) for detection in opened])
         self._sessions = [detection.transcript for detection in found]
         self._alone = np.array([self._probabilities(detection) for detection in found])
-        self._tags = self._marks([row.id for tag in tags if (row := by_name(tag))])
+        table = table_of(detector.languages)
+        self._tags = self._marks([row.id for tag in tags if (row := table.by_name(tag))])
         # Every project has commands, output and Markdown in its docs, whatever its files are.
         self._telling = 1 - self._marks([TEXT, OTHER, "shell", "markdown"])
         self._present = self._telling * [label in files for label in self.labels]
         leads = [f"{fence.lead} {fence.info}" for fence in untagged]
-        self._named = np.array([self._marks(list(_named_languages(lead))) > 0 for lead in leads])
+        named = [list(_named_languages(lead, table)) for lead in leads]
+        self._named = np.array([self._marks(languages) > 0 for languages in named])
         self._output_words = np.array([[bool(_OUTPUT_WORDS.search(lead))] for lead in leads])
         self._command_words = np.array([[bool(_COMMAND_WORDS.search(lead))] for lead in leads])
 
@@ -192,11 +194,11 @@ def _rarity(counts: Scores) -> Scores:
     return np.asarray(np.log1p(shares / _RARE_SHARE))
 
 
-def _named_languages(lead: str) -> Iterator[str]:
+def _named_languages(lead: str, table: Table) -> Iterator[str]:
     """Yield the languages that words name, as `Python` and `config.yml` do."""
     for word in _WORD.findall(lead):
-        yield from (language.id for language in by_path(word))
+        yield from (language.id for language in table.by_path(word))
         # `go`, `make` and `c` are more often something else.
-        language = by_name(word)
+        language = table.by_name(word)
         if language and (word == language.name or len(word) > len("make") or word.isupper()):
             yield language.id

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from markdown_it.token import Token
 
 from ..files.content import has_ignore_comment
-from ..languages import by_name
+from ..text.fence_tags import is_known_tag
 from .commonmark import is_closed, split_keeping_ends
 from .dialects import page_parser
 
@@ -17,9 +17,11 @@ _LEAD_CHARACTERS = 200
 _TAG = re.compile(r"(?:\{ ?\.?|\.)?([A-Za-z][\w+#-]*)")
 _ATTRIBUTE = r"(?:(?!lang)[\w-]+=(?:\"[^\"]*\"|'[^']*'|[^\s\"'{}]+)|#[\w:-]+)"
 _ONLY_ATTRIBUTES = re.compile(
-    rf"(?P<key>(?!lang)[\w-]+)=\S|\{{[\d, -]+\}}|\{{ *+(?:{_ATTRIBUTE} *+)++\}}"
+    rf"(?!lang)[\w-]+=\S|\{{[\d, -]+\}}|\{{ *+(?:{_ATTRIBUTE} *+)++\}}"
     r"|\[[^\]]+\]$|showLineNumbers\b"
 )
+# HackMD's `js=10` is a tag with a first line number, and `js=+` counts on from the block before.
+_NUMBERED_TAG = re.compile(r"([\w-]+)=[\d+!]")
 _OPENER = re.compile(r"^ {0,3}(`{3,}+|~{3,}+) ?[A-Za-z{][^`\n]*$", re.MULTILINE)
 _CODE_SPAN = re.compile(r"`++[^`\n]*+`")
 
@@ -43,9 +45,10 @@ class Fence:
     @property
     def untagged(self) -> bool:
         """It has no info, or only attributes such as `title="a.py"` and `{1,3}`."""
-        attributes = _ONLY_ATTRIBUTES.match(self.info)
-        # HackMD's `js=10` is a tag with a first line number.
-        return not self.info or bool(attributes and not by_name(attributes["key"] or ""))
+        numbered = _NUMBERED_TAG.match(self.info)
+        if numbered and is_known_tag(numbered[1]):
+            return False
+        return not self.info or bool(_ONLY_ATTRIBUTES.match(self.info))
 
     @property
     def tag(self) -> str:
@@ -85,7 +88,7 @@ def read_blocks(markdown: str, mdx: bool = False) -> Blocks:
     lines = split_keeping_ends(markdown)
     starts = [0, *accumulate(map(len, lines))]
     tokens = page_parser(mdx).parse(markdown.removeprefix("\ufeff"))
-    broken, problems = _broken_fences(tokens)
+    broken, problems = _broken_fences(tokens, lines)
     fences = []
     for token, lead in fence_tokens(tokens):
         first, end = token.map or (0, 0)
@@ -110,36 +113,43 @@ def fence_tokens(tokens: Sequence[Token]) -> Iterator[tuple[Token, str]]:
             lead = token.content[-_LEAD_CHARACTERS:]
 
 
-def _broken_fences(tokens: Sequence[Token]) -> tuple[set[int], list[Problem]]:
+def _broken_fences(tokens: Sequence[Token], lines: Sequence[str]) -> tuple[set[int], list[Problem]]:
     """Return the first lines, from zero, of the fences to keep away from, and the reasons.
 
     Once a marker is missed, each bare closing marker seems to open a block. That shows only later,
     when such a block swallows a tagged opener or is never closed. It may have begun anywhere since
     the last fence with a tag, so all the bare fences since then are in doubt.
+
+    Code that is indented too little cuts its block short, and leaves the closing marker to open
+    another. So the bare fences after such a block are in doubt too, up to the next tag.
     """
-    broken: set[int] = set()
-    problems = []
+    faults: list[tuple[int, str, list[int]]] = []
     bare: list[int] = []
+    after_cut: list[int] | None = None
     for token, _ in fence_tokens(tokens):
-        first = token.map[0] if token.map else 0
+        first, end = token.map or (0, 0)
         if token.info.strip():
-            bare = []
+            bare, after_cut = [], None
         else:
-            bare.append(first)
+            (bare if after_cut is None else after_cut).append(first)
         if swallowed := _swallowed_opener(token):
             fault = f"this block runs past the opening fence on line {first + 1 + swallowed}"
-        elif not is_closed(token):
-            fault = "this block is never closed"
-        else:
-            continue
-        broken.update([first, *bare])
-        # A block that ends with its quote or list item is harmless if nothing is held back.
-        if swallowed or bare:
-            since = f"from line {min([first, *bare]) + 1} to here"
-            advice = "look for a missing marker, or code indented less than its fence"
-            problems.append(Problem(first + 1, f"{fault}, so nothing {since} is tagged; {advice}"))
-        bare = []
-    return broken, problems
+            faults.append((first, fault, bare or [first]))
+            bare, after_cut = [], None
+        elif not is_closed(token) and after_cut is None:
+            faults.append((first, "this block is never closed", bare))
+            after_cut = bare if end < len(lines) and lines[end].strip() else None
+            bare = []
+    broken = {line for first, _, doubted in faults for line in (first, *doubted)}
+    # A block that ends with its quote or list item is harmless if nothing is held back.
+    return broken, [_problem(*fault) for fault in faults if fault[2]]
+
+
+def _problem(first: int, fault: str, doubted: Sequence[int]) -> Problem:
+    start, last = min(first, *doubted), max(first, *doubted)
+    span = f"from line {start + 1} to {'here' if last == first else f'line {last + 1}'}"
+    advice = "look for a missing marker, or code indented less than its fence"
+    return Problem(first + 1, f"{fault}, so nothing {span} is tagged; {advice}")
 
 
 def _swallowed_opener(fence: Token) -> int:

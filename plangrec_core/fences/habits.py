@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from ..errors import InputError
 from ..files.entries import Entry
 from ..files.origins import is_own_path
-from ..languages import Language, by_name, by_path, describe
+from ..languages import SUPPORTED, Language, Table, describe
 from ..text.lines import extract
 from .finding import Fence
 from .pages import Page, is_page
@@ -33,7 +33,9 @@ class Habits:
     spellings: Spellings = field(default_factory=Counter)
 
     @classmethod
-    def of_repository(cls, paths: Iterable[str], read: Callable[[str, int], bytes]) -> "Habits":
+    def of_repository(
+        cls, paths: Iterable[str], read: Callable[[str, int], bytes], table: Table = SUPPORTED
+    ) -> "Habits":
         """Learn from a whole repository, whichever of its pages are to be checked.
 
         Args:
@@ -41,6 +43,7 @@ class Habits:
                 forward slashes, in any order. Then every front end comes to the same result.
             read: given a path and a limit, returns the file's start or raises OSError. It is
                 asked only for `sampled_pages(paths)`, and for SAMPLED_BYTES of each.
+            table: the languages of the model that will check the pages.
         """
         own = _own_files(paths)
         spellings: Spellings = Counter()
@@ -48,8 +51,8 @@ class Habits:
             # A page that cannot be read is reported when it is checked itself.
             with suppress(OSError, InputError):
                 page = Page.from_bytes(read(path, SAMPLED_BYTES), path)
-                spellings += spellings_of(page.blocks().fences)
-        return cls(Counter(language.id for path in own for language in by_path(path)), spellings)
+                spellings += spellings_of(page.blocks().fences, table)
+        return cls(Counter(row.id for path in own for row in table.by_path(path)), spellings)
 
 
 def sampled_pages(paths: Iterable[str]) -> list[str]:
@@ -57,12 +60,12 @@ def sampled_pages(paths: Iterable[str]) -> list[str]:
     return _sample(_own_files(paths))
 
 
-def spellings_of(fences: Iterable[Fence]) -> Spellings:
+def spellings_of(fences: Iterable[Fence], table: Table = SUPPORTED) -> Spellings:
     """Count the tags that could stand on any block of their language: `sh`, but not `zsh`."""
     spellings: Spellings = Counter()
     for fence in fences:
         tag = fence.tag.lower()
-        if fence.info.lower().startswith(tag) and (language := by_name(tag)):
+        if fence.info.lower().startswith(tag) and (language := table.by_name(tag)):
             session = bool(language.prompt_tag) and extract(fence.code).transcript
             for_sessions = tag == language.prompt_tag or _SESSION_TAG.search(tag)
             if session if for_sessions else _is_synonym(tag, language):

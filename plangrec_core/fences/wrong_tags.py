@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from ..detector import Detector
-from ..languages import TEXT, Language, by_name, describe, family_of
+from ..languages import TEXT, Language, describe, family_of, table_of
 from ..results import Detection
 from ..text.fence_tags import by_misspelt_tag
 from .context import CLEAR, Guess
@@ -20,13 +20,13 @@ _QUOTED_PROGRAM = re.compile(r"""<<|\s-\w{0,4}[ce] ?["']|^\$ """, re.MULTILINE)
 
 def wrong_tags(fences: Sequence[Fence], detector: Detector) -> Iterator[tuple[Fence, Guess]]:
     """Yield the fences whose tags are wrong, each with what it holds."""
+    table = table_of(detector.languages)
     claims = [
         (fence, claimed)
         for fence in fences
         # A tag in braces, such as Quarto's `{r}`, says how to run the block.
         if fence.tag and fence.info.startswith(fence.tag)
-        if (claimed := by_name(fence.tag) or by_misspelt_tag(fence.tag))
-        if claimed.id in detector.languages
+        if (claimed := table.by_name(fence.tag) or by_misspelt_tag(fence.tag, table))
     ]
     top = len(detector.languages)
     detections = detector.detect_many((fence.code for fence, _ in claims), top=top)
@@ -34,7 +34,7 @@ def wrong_tags(fences: Sequence[Fence], detector: Detector) -> Iterator[tuple[Fe
         share = sum(p for label, p in found.candidates if _are_kin(claimed, describe(label)))
         if found.language and share <= _RULED_OUT and _contradicts(fence, claimed, found):
             yield fence, Guess(found.language, found.confidence, found.transcript)
-        elif not by_name(fence.tag) and share >= _POSSIBLE:
+        elif not table.by_name(fence.tag) and share >= _POSSIBLE:
             yield fence, Guess(claimed.id, min(round(share, 4), 1.0), found.transcript)
 
 

@@ -10,7 +10,7 @@ from typing import Any
 import webencodings
 
 from ..errors import InputError
-from ..languages import by_name
+from ..languages import whole_table
 from ..text.reading import decode
 from .ignoring import PathPatterns
 
@@ -163,6 +163,7 @@ def _strings(value: Any, key: str) -> list[str]:
 
 
 def _language_id(name: str) -> str:
-    if language := by_name(name):
+    # Any row will do: the scan looks it up again among the languages of the model that it runs.
+    if language := whole_table().by_name(name):
         return language.id
     raise InputError(f"unknown language {name!r}; `plangrec languages` lists them")

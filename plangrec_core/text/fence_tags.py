@@ -4,7 +4,7 @@ import json
 from functools import cache
 from pathlib import Path
 
-from ..languages import LANGUAGES, Language, bare_name, by_name
+from ..languages import SUPPORTED, Language, Table, bare_name, by_name
 
 KNOWN_TAGS_FILE = Path(__file__).with_suffix(".json")
 """Every tag that GitHub, Pygments, highlight.js, Prism or Shiki takes."""
@@ -19,14 +19,14 @@ def is_known_tag(tag: str) -> bool:
     return by_name(tag) is not None or bare_name(tag) in _known_tags()
 
 
-def by_misspelt_tag(tag: str) -> Language | None:
+def by_misspelt_tag(tag: str, table: Table = SUPPORTED) -> Language | None:
     """Return the language of a tag such as `pyhton`: None unless it is clearly a slip."""
     typed = bare_name(tag)
-    if not typed.replace("-", "").isalpha() or is_known_tag(typed):
+    if not typed.replace("-", "").isalpha() or table.by_name(typed) or is_known_tag(typed):
         return None
     meant = [
         row
-        for row in LANGUAGES.values()
+        for row in table.rows.values()
         if any(_is_slip(typed, name) for name in (row.id, row.fence_tags.get("github", row.id)))
     ]
     return meant[0] if len(meant) == 1 else None

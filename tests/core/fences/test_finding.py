@@ -75,6 +75,8 @@ def test_a_quoted_fence_is_code(marker):
         ("```sh\nglued```\ntext\n```\nc\n```\ntext\n```\nd\n```\n", [1]),
         ("<p>\n```sh\na\n\nb\n```\ntext\n```sh\nc\n```\n", []),
         (BLOCK + "```sh\nforgot to close\n\n```py\na\n```\n" + BLOCK, [1, 12]),
+        ("> ```\na\n```\n\ntext\n\n> ```\nb\n```\n", []),
+        ("1. a\n    ```sh\nb\n```\n\n2. c\n    ```sh\nd\n```\n```css\ne\n```\n" + BLOCK, [10, 13]),
     ],
 )
 def test_closing_markers_are_not_taken_for_blocks(markdown, sound):
@@ -88,9 +90,11 @@ def test_closing_markers_are_not_taken_for_blocks(markdown, sound):
     [
         *[(info, None) for info in ["", 'title="a.py" linenums="1"', "{1,3-5}", "[a.js]"]],
         *[(info, None) for info in ['{ title="a b" #x }', "showLineNumbers", "hl_lines=2"]],
+        ('output="a.txt"', None),
         ("py title=a", "py"),
         ("js{1,3}", "js"),
         ("js=10", "js"),
+        ("nim=10", "nim"),
         ("c++", "c++"),
         ("rust,ignore", "rust"),
         ("{r, echo=FALSE}", "r"),
