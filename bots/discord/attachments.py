@@ -6,6 +6,7 @@ from dataclasses import replace
 import discord
 
 from plangrec_core import InputError
+from plangrec_core.languages import Table
 from plangrec_core.text.reading import decode
 
 from .text.blocks import Block
@@ -28,7 +29,8 @@ def pastes_of(message: discord.Message) -> list[discord.Attachment]:
 class Downloads:
     """Fetches a few files at a time."""
 
-    def __init__(self) -> None:
+    def __init__(self, table: Table) -> None:
+        self._table = table
         self._slots = asyncio.Semaphore(_DOWNLOADS_AT_ONCE)
 
     async def blocks(self, file: discord.Attachment) -> list[Block]:
@@ -40,5 +42,5 @@ class Downloads:
             raise InputError(f"it is larger than {MAX_FILE_BYTES // 1000} kB")
         async with self._slots, asyncio.timeout(_DOWNLOAD_SECONDS):
             data = await file.read()
-        blocks = await asyncio.to_thread(find_pasted_blocks, decode(data))
+        blocks = await asyncio.to_thread(find_pasted_blocks, decode(data), self._table)
         return [replace(b, spoiler=b.spoiler or file.is_spoiler(), span=None) for b in blocks]

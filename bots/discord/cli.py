@@ -121,7 +121,11 @@ def preview(model: Path | None, paste: bool) -> None:
     async def label() -> list[Label]:
         async with BatchingDetector(Detector("cpu", model)) as queue:
             reader = Reader(queue)
-            blocks = find_pasted_blocks(text) if paste else await reader.blocks(text, defaults)
+            blocks = (
+                find_pasted_blocks(text, reader.table)
+                if paste
+                else await reader.blocks(text, defaults)
+            )
             return await reader.labels(blocks, defaults, (), {})
 
     if labels := asyncio.run(label()):

@@ -42,7 +42,7 @@ class Judge:
     def __init__(self, queue: BatchingDetector, store: Store) -> None:
         self._store = store
         self.reader = Reader(queue)
-        self.downloads = Downloads()
+        self.downloads = Downloads(self.reader.table)
         self.languages = queue.detector.languages
         self.names = LanguageNames(self.languages)
 
@@ -55,12 +55,15 @@ class Judge:
 
     def hints(self, channel: object) -> list[str]:
         """Return the languages expected here: the nearest setting or telling name decides."""
+        table = self.reader.table
         for place in _lineage(channel):
             if hint := self._store.channel(place.id).hint:
                 return [hint] if hint in self.languages else []
             # A thread's title is a user's sentence, in which "go" and "make" are verbs.
             sources = place.applied_tags if isinstance(place, discord.Thread) else [place]
-            named = {found for source in sources for found in languages_named_in(source.name)}
+            named = {
+                found for source in sources for found in languages_named_in(source.name, table)
+            }
             if known := sorted(named.intersection(self.languages)):
                 return known
         return []

@@ -50,7 +50,9 @@ async def _answer_about(
             blocks += await judge.downloads.blocks(file)
         except InputError as error:
             notes.append(f"-# File {number} was not read: {error}.")
-    text, detections = await _report(interaction, judge, blocks or _typed_blocks(source.content))
+    text, detections = await _report(
+        interaction, judge, blocks or _typed_blocks(source.content, judge)
+    )
     formatted = formatted_message(source.content, list(zip(code, detections, strict=False)), output)
     if formatted and any(may_hold_secret(f"{b.body}\n{b.neighbours}") for b in code + output):
         formatted = None
@@ -65,9 +67,9 @@ async def _answer_about(
         await interaction.followup.send("Here it is, formatted.", file=copy, ephemeral=True)
 
 
-def _typed_blocks(text: str) -> list[Block]:
+def _typed_blocks(text: str, judge: Judge) -> list[Block]:
     inline = text.startswith("`") and text.endswith("`") and text.count("`") in (2, 4)
-    return find_pasted_blocks(text.strip("`") if inline else text)
+    return find_pasted_blocks(text.strip("`") if inline else text, judge.reader.table)
 
 
 class _CodeForm(ui.Modal, title="Detect language"):
@@ -82,7 +84,7 @@ class _CodeForm(ui.Modal, title="Detect language"):
     async def on_submit(self, interaction: discord.Interaction, /) -> None:
         await interaction.response.defer(ephemeral=True, thinking=True)
         try:
-            await _answer(interaction, self._judge, _typed_blocks(self._code.value))
+            await _answer(interaction, self._judge, _typed_blocks(self._code.value, self._judge))
         except Exception as error:
             await report_failure(interaction, error)
 
@@ -110,7 +112,7 @@ def add_user_commands(
             await interaction.response.send_modal(_CodeForm(judge))
             return
         await interaction.response.defer(ephemeral=True, thinking=True)
-        blocks = _typed_blocks(code) if code else []
+        blocks = _typed_blocks(code, judge) if code else []
         await _answer(
             interaction, judge, blocks + (await judge.downloads.blocks(file) if file else [])
         )

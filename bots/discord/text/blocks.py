@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from plangrec_core.fences.lookalikes import Lookalike
+from plangrec_core.fences.lookalikes import Lookalike, without_blank_edges
+from plangrec_core.languages import Language
 from plangrec_core.text.fence_tags import by_misspelt_tag
 
 
@@ -27,6 +28,8 @@ class Misplaced(Enum):
     """Alone on the line after the fence, or just before the fence."""
     BEFORE_CODE = auto()
     """On the opening line, with code after it."""
+    BY_BACKTICKS = auto()
+    """After more than three backticks, the rest of which Discord shows as code."""
 
 
 @dataclass(frozen=True)
@@ -46,11 +49,18 @@ class Block:
     """Its place in the message, marks included. None in a file or a quotation."""
     neighbours: str = ""
     """Short lines that touch it. Where the bot chose its bounds, they may be code cut off."""
+    named: Language | None = None
+    """The language of the loaded model that its tag names."""
+
+    def copy(self, tag_is_meant: bool) -> str:
+        """Return the code to show. A word that was no tag after all is part of it."""
+        without_tag = tag_is_meant or self.misplaced is Misplaced.BY_BACKTICKS
+        return without_blank_edges(self.code if without_tag else self.body)
 
     @property
     def misspelt(self) -> bool:
         """Its tag is in the right place, and a slip such as `pyhton`."""
-        return bool(self.tag and not self.misplaced and by_misspelt_tag(self.tag))
+        return bool(self.tag and not (self.misplaced or self.named) and by_misspelt_tag(self.tag))
 
     @property
     def is_well_tagged(self) -> bool:

@@ -13,25 +13,39 @@ _TOPIC_STEMS = r"""
     passw pswd passphrase passcode passkey pwd secret token credential authenti authori oauth bearer
     login logon signin identified apikey appid hmac crypt cipher webhook keystore securestring
     connect jdbc odbc my\s?sql maria\s?db postgre psql sqlplus sqlcmd mongo redis ldap smtp
-    imap ftp ssh mqtt amqp wi\s?fi wlan ssid rcon username userid
+    imap ftp ssh mqtt amqp wi\s?fi wlan ssid username userid
     senha contrase kennwort motdepasse wachtwoord haslo parola sifre lozinka
+    pasw passord ssw\s?rd mot\sde\spasse heslo salasana jelszo adgangskode mat\s?khau kata\s?sandi
+    mnemonic seed\s?phrase sequelize fernet btoa blynk smbclient ipmitool
 """
 _TOPIC_WORDS = r"""
-    pw psw psk pin otp totp salt jwt auth cred creds conn dsn pdo cookie cookies wpa
-    clave mdp [a-z]*pass (?:log|sign)\s?(?:in|on) net\suse(?:r)? driver\smanager
+    [a-z]*pw psw psk pin otp totp salt jwt auth cred creds conn dsn pdo cookie cookies wpa rcon
+    clave mdp mima pass(?:db|hash|str) [a-z]*pass (?:log|sign)\s?(?:in|on) net\suse(?:r)?
     (?:api|app|access|private|account|client|consumer|licen[cs]e|master|signing)\s?keys?
-    (?:session|app)\sid user\sname
+    (?:session|app)\sid user\sname driver\smanager
 """
 _TOPIC = re.compile(rf"{'|'.join(_TOPIC_STEMS.split())}|\b(?:{'|'.join(_TOPIC_WORDS.split())})\b")
 _TOPIC_IN_OTHER_SCRIPTS = re.compile(
-    "парол|токен|ключ|密[码碼钥]|パスワード|비밀번호|hasło|şifre", re.I
+    "парол|токен|ключ|密[码碼钥]|パスワード|비밀번호|암호|hasło|şifre|lösenord|mật khẩu",
+    re.I,
 )
 # Alone, `key` and `user` are everywhere. They count when they are given a value.
 _GIVEN_A_VALUE = re.compile(
-    r"""(?:keys?|user|admin|root)["'\]]{0,3}+\s{0,40}+(?:[:=]>?|<-)\s{0,40}+[bru@]?["'`\u201c\u2018]"""
+    r"""(?:keys?|user|admin|root|\b(?:tok|sk))(?:\d|\[\d{0,3}\]|: str)?["'\]]{0,3}+\s{0,40}+"""
+    r"""(?:[:=]>?|<-)\s{0,40}+[bru@]?["'`\u201c\u2018]|\bapi ?= ?["']?\w++(?:["'&]|$)"""
     r"""|[?&_-]key(?:=|: )|(?-i:KEY\b)|^\W{0,40}key ?[:=] ?[\w+/-]{6}|["'](?:root|admin|sa)["']"""
     r"|(?<!\S)(?:-[a-z]{0,4}u|--user)[ =]?[^\s:]{1,80}+:\S",
     re.IGNORECASE | re.MULTILINE,
+)
+# Logging in with no word for it.
+_HANDED_OVER = re.compile(
+    r"""\b(?:bot|client)\.(?:run|start)\(["']"""
+    r"""|(?:Client|Github|stripe["']\))\((?:[\w.]++, ?|["'][^"'\n]*+["'], ?)?["'][\w.-]++["']\)"""
+    # An address of a person or a server, and then values.
+    r"""|@[\w.-]++["'], ?["'][^"'@\s]++["']\)"""
+    r"""|["'](?:localhost|[\d.]{7,15}+)["'](?:, ?["'][^"'\n]*+["']){2}"""
+    r"""|\bsudo -S|\b(?:(?:un)?zip|7za?|(?:un)?rar) (?:\S++ ){0,4}-[pP]"""
+    r"""|(?i:\binto (?:users?|accounts?) values)"""
 )
 _OTHER_SENSE = re.compile(
     r"(?:^|:)[ \t]*+pass[ \t]*+$"  # Python's statement
@@ -61,8 +75,9 @@ _ISSUED = re.compile(
     r"|\b(?:AKIA|ASIA)[A-Z0-9]{16}|\b(?:AIza|ya29\.|GOCSPX-|1//0|SG\.)[\w-]{16}"
     r"|\b(?:gh[pousr]|github_pat|npm|hf|gsk|[sr]k_live|[sr]k_test|whsec)_\w{16}"
     r"|\b(?:sk|glpat|pypi|xox[a-z]|xapp)-[\w-]{16}"
+    r"""|["'][3-6]\d{3}(?:[ -]\d{4}){3}["']"""  # payment card
     r"|\beyJ[\w-]{8}"  # JSON Web Token
-    r"|://[^\s/:@]{0,64}+:[^\s/@]{1,128}+@"  # password in a URL
+    r"|://[^\s/:]{0,64}+:(?!\d{1,5}/)[^\s@]{1,128}+@"  # password in a URL
     r"|\b(?:Basic|Bot) (?=[A-Za-z]{0,40}[0-9=])[\w+/.=-]{12}"
     r"|(?i:\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-|\b(?=[a-f]{0,15}\d)(?=\d{0,15}[a-f])[0-9a-f]{16})"
     r"|\b(?=[A-Z-]{0,20}\d)[A-Z0-9]{4,6}(?:-[A-Z0-9]{4,6}){3}",  # licence key
@@ -85,7 +100,10 @@ def may_hold_secret(code: str) -> bool:
 def _is_on_topic(code: str) -> bool:
     words = " ".join(_WORD.findall(_OTHER_SENSE.sub("", code))).lower()
     return bool(
-        _TOPIC.search(words) or _GIVEN_A_VALUE.search(code) or _TOPIC_IN_OTHER_SCRIPTS.search(code)
+        _TOPIC.search(words)
+        or any(
+            signs.search(code) for signs in (_GIVEN_A_VALUE, _HANDED_OVER, _TOPIC_IN_OTHER_SCRIPTS)
+        )
     )
 
 

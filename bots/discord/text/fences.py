@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
-from plangrec_core.languages import by_name
+from plangrec_core.languages import Table
 from plangrec_core.text.lines import with_lf_ends
 
 from .blocks import Block, Form, Misplaced
@@ -27,21 +27,25 @@ _NAME_ON_ITS_LINE = re.compile(rf"\s*+{_NAME}[^\S\n]*+\n+")
 _ASSIGNMENT_OR_ARGUMENT = r"[-+*/:|&]?=|<-|(?:--?|/)\w|[\w./-]{1,80}\.\w{1,4}\s"
 _NAME_THEN_CODE = re.compile(rf" *+(?![A-Z]{{2}}){_NAME} ++(?!{_ASSIGNMENT_OR_ARGUMENT})")
 _NAME_BEFORE_FENCE = re.compile(rf"^{_NAME} ?\n?\Z", re.MULTILINE)
+_SPARE_BACKTICKS = re.compile(rf"`++{_NAME}?\n+")
 _LOOK_BACK = 24
 
 
-def find_blocks(message: str) -> list[Block]:
+def find_blocks(message: str, table: Table) -> list[Block]:
     """Return a message's code blocks in order, in time linear in its length."""
-    return list(_scan(with_lf_ends(message))) if FENCE in message else []
+    blocks = _scan(with_lf_ends(message), table) if FENCE in message else ()
+    return [replace(block, named=table.by_name(block.tag or "")) for block in blocks]
 
 
-def find_pasted_blocks(paste: str) -> list[Block]:
+def find_pasted_blocks(paste: str, table: Table) -> list[Block]:
     """Return the blocks of a `message.txt`; without fences, the file itself is the block."""
     code = with_lf_ends(paste).strip("\n")
-    return find_blocks(paste) or [Block(code, code, form=Form.FILE)]
+    return find_blocks(paste, table) or [Block(code, code, form=Form.FILE)]
 
 
-def _scan(text: str, in_quote: bool = False, in_spoiler: bool = False) -> Iterator[Block]:
+def _scan(
+    text: str, table: Table, in_quote: bool = False, in_spoiler: bool = False
+) -> Iterator[Block]:
     runs: dict[int, list[int]] = defaultdict(list)
     for run in _BACKTICKS.finditer(text):
         runs[len(run[0])].append(run.start())
@@ -52,7 +56,8 @@ def _scan(text: str, in_quote: bool = False, in_spoiler: bool = False) -> Iterat
         if markup[0] == "`":
             if fenced := _fenced(text, start):
                 tag, inside, position = fenced
-                block = _block(tag, inside, _name_before(text, start), in_spoiler or spoiler)
+                before = _name_before(text, start, table)
+                block = _block(tag, inside, before, in_spoiler or spoiler, table)
                 yield block if in_quote else replace(block, span=(start, position))
             else:
                 position = _after_inline_code(text, start, runs)
@@ -63,7 +68,7 @@ def _scan(text: str, in_quote: bool = False, in_spoiler: bool = False) -> Iterat
                 quoted, position = _QUOTE_PREFIX.sub("", lines[0]), lines.end()
             else:
                 quoted, position = text[position:], len(text)
-            yield from _scan(quoted, in_quote=True, in_spoiler=spoiler)
+            yield from _scan(quoted, table, in_quote=True, in_spoiler=spoiler)
 
 
 def _fenced(text: str, start: int) -> tuple[str | None, str, int] | None:
@@ -96,22 +101,27 @@ def _skip(pattern: re.Pattern[str], text: str, position: int) -> int:
     return match.end() if match else position
 
 
-def _name_before(text: str, fence: int) -> str | None:
+def _name_before(text: str, fence: int, table: Table) -> str | None:
     match = _NAME_BEFORE_FENCE.search(text, max(0, fence - _LOOK_BACK), fence)
-    return match[1] if match and by_name(match[1]) else None
+    return match[1] if match and table.by_name(match[1]) else None
 
 
-def _block(tag: str | None, inside: str, name_before: str | None, spoiler: bool) -> Block:
+def _block(
+    tag: str | None, inside: str, name_before: str | None, spoiler: bool, table: Table
+) -> Block:
     body = inside.strip("\n")
     if tag:
         return Block(body, body, tag, spoiler=spoiler)
+    if spare := _SPARE_BACKTICKS.match(inside):
+        code = inside[spare.end() :].rstrip("\n")
+        return Block(body, code, spare[1], Misplaced.BY_BACKTICKS, spoiler)
     if alone := _NAME_ON_ITS_LINE.match(inside):
         code = inside[alone.end() :].rstrip("\n")
         if "\n" not in inside[: alone.start(1)]:
             return Block(body, code, alone[1], Misplaced.BY_SPACE, spoiler)
-        if by_name(alone[1]):
+        if table.by_name(alone[1]):
             return Block(body, code, alone[1], Misplaced.BY_LINE, spoiler)
-    elif (leading := _NAME_THEN_CODE.match(inside)) and by_name(leading[1]):
+    elif (leading := _NAME_THEN_CODE.match(inside)) and table.by_name(leading[1]):
         code = inside[leading.end() :].rstrip("\n")
         return Block(body, code, leading[1], Misplaced.BEFORE_CODE, spoiler)
     return Block(body, body, name_before, Misplaced.BY_LINE if name_before else None, spoiler)

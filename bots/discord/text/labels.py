@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from plangrec_core import Detection, Reason
-from plangrec_core.fences.lookalikes import without_blank_edges
-from plangrec_core.languages import TEXT, by_name, describe, family_of
+from plangrec_core.languages import TEXT, describe, family_of
 from plangrec_core.text.fence_tags import by_misspelt_tag
 from plangrec_core.text.lines import extract
 
@@ -96,7 +95,7 @@ def label_blocks(
     for (number, block), detection in zip(blocks.items(), detections, strict=True):
         language, from_tag = language_of(block, detection)
         if language and not (_is_mostly_output(block, detection) or _is_talk(block, language)):
-            code = without_blank_edges(block.code if from_tag else block.body)
+            code = block.copy(from_tag)
             language = corrections.get(_key(number, detection), language)
             secret = may_hold_secret(f"{block.body}\n{block.neighbours}")
             labels.append(Label(number, block, code, language, detection, from_tag, secret))
@@ -131,8 +130,7 @@ def _is_mostly_output(block: Block, detection: Detection) -> bool:
 
 def _opens_with_command(block: Block, detection: Detection) -> bool:
     """In `go build` the first word is no tag."""
-    named = by_name(block.tag or "")
-    names_another = named is not None and named.id != _SHELL
+    names_another = block.named is not None and block.named.id != _SHELL
     return (
         block.misplaced is Misplaced.BEFORE_CODE and names_another and detection.language == _SHELL
     )
@@ -140,7 +138,7 @@ def _opens_with_command(block: Block, detection: Detection) -> bool:
 
 def _intended_language(block: Block, detection: Detection) -> str | None:
     """Return the language of the author's tag, or None: the model never overrules an author."""
-    named = by_name(block.tag or "") or by_misspelt_tag(block.tag or "")
+    named = block.named or by_misspelt_tag(block.tag or "")
     if named is None or named.id == TEXT:
         return None
     agreed = family_of(detection.language or TEXT) == family_of(named.id)

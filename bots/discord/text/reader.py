@@ -3,11 +3,13 @@
 import asyncio
 from collections.abc import Mapping, Sequence
 
-from plangrec_core import Detection
+from plangrec_core import Detection, Segment
 from plangrec_core.batching import BatchingDetector, is_small
 from plangrec_core.fences.lookalikes import find_lookalikes
+from plangrec_core.languages import table_of
 from plangrec_core.text.lines import with_lf_ends
 
+from ...remarks import possible_remarks, without_remarks
 from ..settings import ServerSettings
 from .blocks import Block, Form, count_lines
 from .fences import find_blocks
@@ -20,26 +22,32 @@ class Reader:
 
     def __init__(self, queue: BatchingDetector) -> None:
         self._queue = queue
+        self.table = table_of(queue.detector.languages)
 
     async def blocks(self, message: str, settings: ServerSettings) -> list[Block]:
         """Return a message's code blocks or, if it has none, the code that should be in one."""
-        if (fenced := find_blocks(message)) or not settings.unfenced:
+        if (fenced := find_blocks(message, self.table)) or not settings.unfenced:
             return fenced
         text = with_lf_ends(message)
         lookalikes, least = find_lookalikes(text), max(MIN_BARE_LINES, settings.min_lines)
         if not lookalikes and count_lines(text) < least:
             return []
-        [segments] = await self._queue.segment_many([text])
-        blocks = find_unfenced(text, segments, lookalikes).code
+        blocks = find_unfenced(text, await self._segments(text), lookalikes, self.table).code
         return [b for b in blocks if b.form is not Form.BARE or count_lines(b.code) >= least]
 
     async def code_and_output(self, message: str) -> Unfenced:
         """Return the same for someone who asks: however short, and with the bare output too."""
-        if (fenced := find_blocks(message)) or not message.strip():
+        if (fenced := find_blocks(message, self.table)) or not message.strip():
             return Unfenced(fenced, [])
         text = with_lf_ends(message)
-        [segments], lookalikes = await self._queue.segment_many([text]), find_lookalikes(text)
-        return find_unfenced(text, segments, lookalikes)
+        return find_unfenced(text, await self._segments(text), find_lookalikes(text), self.table)
+
+    async def _segments(self, text: str) -> list[Segment]:
+        [segments], rows = await self._queue.segment_many([text]), text.split("\n")
+        if not (lines := possible_remarks(rows, segments)):
+            return segments
+        alone = dict(zip(lines, await self._queue.detect_many(lines), strict=True))
+        return list(without_remarks(rows, segments, alone))
 
     async def detect(self, blocks: Sequence[Block], hints: Sequence[str]) -> list[Detection]:
         """Judge each block."""

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from plangrec_core import Detection, Reason
-from plangrec_core.fences.lookalikes import without_blank_edges
 from plangrec_core.languages import TEXT, describe
 from plangrec_core.text.display import percent
 from plangrec_core.text.lines import with_lf_ends
@@ -48,7 +47,7 @@ def formatted_message(
         if language or block.form is not Form.FENCED:
             plain = TEXT if detection.reason is Reason.NOT_CODE else ""
             tag = tag_of(language) if language else block.tag or plain
-            code = without_blank_edges(block.code if from_tag else block.body)
+            code = block.copy(from_tag)
             mended.append((block, fenced(code, tag)))
     text = original = with_lf_ends(message)
     places = [(block.span, new) for block, new in mended if block.span and FENCE not in block.code]

@@ -5,10 +5,16 @@ from collections.abc import Sequence
 from plangrec_core.fences.lookalikes import Lookalike, Mistake
 from plangrec_core.languages import describe
 
-from .blocks import Form
+from .blocks import Form, Misplaced
 from .labels import Label
 
 _FENCE = r"\`\`\`"
+_MISPLACED = {
+    Misplaced.BY_SPACE: "A space beside the tag makes Discord ignore it.",
+    Misplaced.BY_LINE: "The tag belongs straight after the backticks, on their line.",
+    Misplaced.BEFORE_CODE: "Code on the tag's line makes Discord ignore the tag.",
+    Misplaced.BY_BACKTICKS: "A block takes exactly three backticks.",
+}
 
 
 def tip_for(labels: Sequence[Label]) -> str:
@@ -26,6 +32,8 @@ def tip_for(labels: Sequence[Label]) -> str:
         return f"Next time, upload it as a `{label.extension}` file to get colours."
     if block.misspelt:
         return f"The tag `{block.tag}` is misspelt. Open the block with {opening}."
+    if block.misplaced:
+        return f"{_MISPLACED[block.misplaced]} Open the block with {opening} and a new line."
     return f"Next time, open the block with {opening} (no spaces), then start a new line."
 
 

@@ -2,17 +2,25 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import accumulate
 from typing import NamedTuple
 
 from plangrec_core import Segment, SegmentKind
 from plangrec_core.fences.lookalikes import Lookalike, without_blank_edges
+from plangrec_core.languages import Table
 
 from .blocks import Block, Form, count_lines
 
 # What stands at the edge of a stretch of code without being part of it.
-_BEFORE_CODE = re.compile(r"(?:<@[!&]?\d+>[,:]? *|\|\|)*+(?:[ \t]*\n)*+")
-_STRAY_FENCE = re.compile(r"(?:`{3}|\n`{1,2})\Z")
+_OTHER_FENCE = r"~{3,}+[a-z]*+|\[/?(?i:code)\]|''"
+_BEFORE_CODE = re.compile(rf"(?:<@[!&]?\d+>[,:]? *|\|\||(?:{_OTHER_FENCE})\n)*+(?:[ \t]*\n)*+")
+_STRAY_FENCE = re.compile(rf"(?:`{{3}}|\n(?:`{{1,2}}|{_OTHER_FENCE}))\Z")
+_QUESTION = re.compile(r"@?(?:[^\W\d_]++[,'\u2019]? ?){3,}+(?<! )\?++ ++(?=[\w#])")
+_WORDS_THEN_CODE = re.compile(
+    r"(?:[^\W\d_]|[ ,.'\u2019])++[:?] ++"
+    r"(?=[\w.$]++ = |#include|.*[;{]\n|(?:\S++ ){0,4}[\w.]++\(.*\):?\n[ \t{])"
+)
 # An `or` has spaces on both sides or on neither.
 _SPOILER_MARK = re.compile(r"(?:^|\s)\|\|\S|\S\|\|(?:\s|$)|^\|\|$", re.MULTILINE)
 _LINES_AROUND_A_STRING = 2
@@ -29,7 +37,7 @@ class Unfenced(NamedTuple):
 
 
 def find_unfenced(
-    text: str, segments: Sequence[Segment], lookalikes: Sequence[Lookalike]
+    text: str, segments: Sequence[Segment], lookalikes: Sequence[Lookalike], table: Table
 ) -> Unfenced:
     """Cut up a text with LF line ends: at the author's marks, and elsewhere at the segments."""
     starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
@@ -42,17 +50,28 @@ def find_unfenced(
     taken = [(marks.start, marks.end) for marks in meant]
     if left_open:
         taken.append((left_open.start, len(text.rstrip()) - len(left_open.code)))
-    for span, kind in spans.items():
-        if kind is SegmentKind.PROSE:
-            continue
+    not_prose = {span: kind for span, kind in spans.items() if kind is not SegmentKind.PROSE}
+    for lines, kind in not_prose.items():
+        is_code = kind is SegmentKind.CODE
+        span = _with_first_line(text, lines, [*not_prose, *taken]) if is_code else lines
         for start, end in _outside([span], taken):
             marks = None
             if left_open and start > left_open.start:  # It ends where its first segment does.
                 start, marks, left_open = taken[-1][1], left_open, None
             if block := _cut(text, start, end, marks, spoiler):
-                (found.code if kind is SegmentKind.CODE else found.output).append(block)
-    found.code.sort(key=lambda block: block.span or ())
-    return found
+                (found.code if is_code else found.output).append(block)
+    blocks = sorted(found.code, key=lambda block: block.span or ())
+    return found._replace(code=[replace(b, named=table.by_name(b.tag or "")) for b in blocks])
+
+
+def _with_first_line(text: str, span: _Span, taken: Sequence[_Span]) -> _Span:
+    """Take in code that began after some words, on the line above: `my code: def f():`."""
+    start, end = span
+    above = text.rfind("\n", 0, max(start - 1, 0)) + 1
+    if any(above < taken_end and taken_start < start for taken_start, taken_end in taken):
+        return span
+    words = _WORDS_THEN_CODE.match(text, above, end) if start else None
+    return (words.end(), end) if words else span
 
 
 def _meant_as_fences(
@@ -93,8 +112,9 @@ def _outside(spans: Sequence[_Span], taken: Sequence[_Span]) -> Iterator[_Span]:
 
 def _cut(text: str, start: int, end: int, marks: Lookalike | None, spoiler: bool) -> Block | None:
     """Return the block in a stretch. `marks` opened a fence before it and never closed it."""
-    if lead := _BEFORE_CODE.match(text, start, end):
-        start = lead.end()
+    for before in (_BEFORE_CODE, _QUESTION):
+        if lead := before.match(text, start, end):
+            start = lead.end()
     if text[start:end].rstrip().endswith("||"):
         end = text.rindex("||", start, end)
     if not (code := without_blank_edges(_STRAY_FENCE.sub("", text[start:end].rstrip()))):

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from plangrec_core.results import Segment, SegmentKind
 
+from ...remarks import is_only_words
 from ..languages.traces import opens_trace
 from ..markdown.blocks import Parsed
 from ..markdown.markup import formula_lines, markup_lines
@@ -16,6 +17,7 @@ from .reading import Reader
 QUOTE_MARK = re.compile(r"^( *)>(?!>> ) ?")
 
 _BULLET = re.compile(r"\s*+(?:[-*+]|\d{1,3}[.)]) ")
+_HEADING = re.compile(r"#{1,6} ")
 # Four plain words in a row, a capitalised opening, closing punctuation, or inline code.
 _MAY_BE_SENTENCE = re.compile(
     r"(?<!\S)(?:[^\W\d_]++,? ){3}[^\W\d_]++(?:[ ,.:?]|$)|^[A-Z][a-z]*+,? [a-z]|[:?.]\s*+$|`"
@@ -81,7 +83,8 @@ def view_of(post: Parsed, reader: Reader) -> View:
         if place in settled or row.strip():
             continues = place in loose
     trimmed = (_without_sentences(rows, segments, own) for own in stretches)
-    return View(rows, segments, [own for own in trimmed if own and not _is_markdown(rows, own)])
+    kept = [own for own in trimmed if own and not _is_markdown(rows, own)]
+    return View(rows, segments, [own for own in kept if not _is_talk(rows, segments, own)])
 
 
 def _without_sentences(
@@ -125,7 +128,9 @@ def _lone_lines(rows: Sequence[str], places: Sequence[int], reader: Reader) -> I
     candidates = [
         place
         for place in places
-        if _SYNTAX.search(rows[place]) and not _MAY_BE_SENTENCE.search(rows[place])
+        if _SYNTAX.search(rows[place])
+        and not _MAY_BE_SENTENCE.search(rows[place])
+        and not is_only_words(rows[place])
     ]
     yield from compress(candidates, reader.are_code([rows[place] for place in candidates]))
 
@@ -135,7 +140,18 @@ def _is_surely_code(row: str) -> bool:
     return element or bool(_CLOSING_BRACKETS.fullmatch(row))
 
 
+def _is_talk(rows: Sequence[str], segments: Sequence[Segment | None], stretch: range) -> bool:
+    """Tell short clauses, as in a letter or a verse, that the model takes for output."""
+    texts = [rows[place].rstrip() for place in stretch if rows[place].strip()]
+    return (
+        len(texts) > 1
+        and not any(own and own.language for own in segments[stretch.start : stretch.stop])
+        and all(text[-1] in ",;:.?!" and is_only_words(text.rstrip(" ,;:")) for text in texts)
+    )
+
+
 def _is_markdown(rows: Sequence[str], stretch: range) -> bool:
     """Tell whether the site shows a stretch as its author meant: as a list, or as styled text."""
     texts = [rows[place] for place in stretch if rows[place].strip()]
-    return all(map(_BULLET.match, texts)) or is_styling("\n".join(texts))
+    listed = [text for text in texts if not _HEADING.match(text)] or texts
+    return all(map(_BULLET.match, listed)) or is_styling("\n".join(texts))

@@ -3,6 +3,7 @@
 import pytest
 
 from plangrec_bots.discord.text.fences import find_blocks
+from plangrec_core.languages import SUPPORTED
 from tests.bots.discord import payloads
 from tests.bots.discord.fake_discord import until
 from tests.bots.discord.payloads import (
@@ -57,7 +58,7 @@ async def test_anyone_can_see_long_code_privately_and_whole_after_a_restart(bot)
     assert "def step" not in reply["content"]
     await bot.start()
     answers = await bot.click(reply, "Show highlighted", user=STRANGER)
-    blocks = [block for answer in answers for block in find_blocks(answer["content"])]
+    blocks = [block for answer in answers for block in find_blocks(answer["content"], SUPPORTED)]
     assert "\n".join(block.code for block in blocks) == code
     assert {block.tag for block in blocks} == {"python"}
     assert all(map(is_private, answers))

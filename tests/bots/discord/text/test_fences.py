@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from plangrec_bots.discord.text.fences import Misplaced, find_blocks, find_pasted_blocks
+from plangrec_core.languages import SUPPORTED
 
 PIECES = ["```", "```", "```", "`", "``", "\n", "\n", " ", "\\", "py", "x", "#", "é"]
 markup = st.lists(st.sampled_from(PIECES), max_size=24).map("".join)
@@ -21,7 +22,10 @@ RULES = re.compile(
 
 def shown(message):
     """Return (tag, body) for each block, as Discord would render it."""
-    return [(None if block.misplaced else block.tag, block.body) for block in find_blocks(message)]
+    return [
+        (None if block.misplaced else block.tag, block.body)
+        for block in find_blocks(message, SUPPORTED)
+    ]
 
 
 @pytest.mark.parametrize(
@@ -70,18 +74,18 @@ def test_finds_blocks_as_discord_does(message, expected):
     ],
 )
 def test_recognises_misplaced_tags(message, tag, misplaced, rest):
-    [block] = find_blocks(message)
+    [block] = find_blocks(message, SUPPORTED)
     assert (block.tag, block.misplaced, block.code) == (tag, misplaced, rest)
 
 
 def test_knows_spoilers():
-    blocks = find_blocks("||```a```|| ```b || c``` || ```d```")
+    blocks = find_blocks("||```a```|| ```b || c``` || ```d```", SUPPORTED)
     assert [block.spoiler for block in blocks] == [True, False, False]
 
 
 def test_a_paste_without_fences_is_one_block():
-    assert [block.code for block in find_pasted_blocks("a\r\nb\r\n")] == ["a\nb"]
-    assert [block.code for block in find_pasted_blocks("why?\n```\na\n```")] == ["a"]
+    assert [block.code for block in find_pasted_blocks("a\r\nb\r\n", SUPPORTED)] == ["a\nb"]
+    assert [block.code for block in find_pasted_blocks("why?\n```\na\n```", SUPPORTED)] == ["a"]
 
 
 @settings(max_examples=600)
@@ -106,4 +110,4 @@ def test_fenced_code_comes_back_unchanged(bodies):
 @pytest.mark.parametrize("unit", ["`", "` ``x", "\n", " ", "> `\nx\n", "||", "\\", "a"])
 def test_survives_a_large_repetitive_paste(unit):
     """A scanner that backtracks or recurses would not finish."""
-    assert find_blocks("```x```" + unit * 50_000 + "```")[0].code == "x"
+    assert find_blocks("```x```" + unit * 50_000 + "```", SUPPORTED)[0].code == "x"

@@ -15,6 +15,7 @@ from plangrec_bots.discord.text.wording import compose_reply
 from plangrec_core import Segment, SegmentKind
 from plangrec_core.batching import BatchingDetector
 from plangrec_core.fences.lookalikes import find_lookalikes
+from plangrec_core.languages import SUPPORTED
 from tests.bots.discord.samples import JAVA, LOG, PROSE, PYTHON, TALK, TRACEBACK, fenced
 
 CASES = list(map(json.loads, Path(__file__).with_name("messages.jsonl").read_bytes().splitlines()))
@@ -22,6 +23,7 @@ STARRED = """class Point:
     def __init__(self, *args, **kwargs):
         self.size = args[0] * 2 * args[1]
         self.__dict__.update(kwargs)"""
+CALLED = STARRED.replace("Point:", "Point(Base):")
 DOCUMENTED = f'import os\nimport re\n"""\nx = os.getcwd()\nprint(x)\n"""\n{PYTHON}'
 EACH_LINE = "\n".join(f"`{line}`" for line in JAVA.split("\n"))
 
@@ -40,7 +42,7 @@ async def reply_to(detector):
 
 
 def copies(reply):
-    return [(block.tag, block.code) for block in find_blocks(reply)]
+    return [(block.tag, block.code) for block in find_blocks(reply, SUPPORTED)]
 
 
 @pytest.mark.parametrize("case", CASES, ids=range(len(CASES)))
@@ -61,8 +63,25 @@ async def test_what_beginners_send(reply_to, case):
         (f"{PYTHON}\n\n{TRACEBACK}", PYTHON),
         (f"```\n{PYTHON}\n\nCould somebody tell me why this fails?", PYTHON),
         (DOCUMENTED, DOCUMENTED),
+        (f"help pls\n{PYTHON}\nsays ; expected", PYTHON),
+        (f"could somebody look at my code: {CALLED}", CALLED),
+        (f"@bob can you look at this? {CALLED}", CALLED),
+        (f"~~~\n{PYTHON}\n~~~", PYTHON),
+        (f"[code]\n{PYTHON}\n[/code]", PYTHON),
     ],
-    ids=["words", "mention", "stray fence", "error", "left open", "docstring"],
+    ids=[
+        "words",
+        "mention",
+        "stray fence",
+        "error",
+        "left open",
+        "docstring",
+        "remarks",
+        "same line",
+        "question",
+        "tildes",
+        "forum tags",
+    ],
 )
 async def test_the_reply_has_the_code_alone_and_intact(reply_to, message, code, line_end):
     assert copies(await reply_to(message.replace("\n", line_end))) == [("python", code)]
@@ -79,8 +98,12 @@ async def test_the_reply_has_the_code_alone_and_intact(reply_to, message, code, 
         (EACH_LINE, "around each line"),
         (f"```java\n{JAVA}", "never closed"),
         (fenced(JAVA, "jaav"), "`jaav` is misspelt"),
+        (f"``` java\n{JAVA}\n```", "A space beside the tag"),
+        (f"```\njava\n{JAVA}\n```", "straight after the backticks"),
+        (f"```java {JAVA}\n```", "Code on the tag's line"),
+        (f"````java\n{JAVA}\n````", "exactly three backticks"),
     ],
-    ids=range(8),
+    ids=range(12),
 )
 async def test_the_tip_names_the_mistake(reply_to, message, said):
     reply = await reply_to(message)
@@ -135,6 +158,18 @@ async def test_two_ors_make_no_spoiler(reply_to):
     assert copies(await reply_to(code)) == [("java", code)]
 
 
+@pytest.mark.parametrize("opening", ["``` inhouse\n", "```\ninhouse\n", "inhouse```\n"])
+async def test_a_language_that_only_the_loaded_model_has_is_a_tag(detector, monkeypatch, opening):
+    added = (*detector.languages, "inhouse")
+    async with BatchingDetector(detector) as queue:
+        with monkeypatch.context() as patch:
+            patch.setattr(type(detector), "languages", added, raising=False)
+            reader, settings = Reader(queue), ServerSettings()
+        blocks = await reader.blocks(f"{opening}{JAVA}\n```", settings)
+        [label] = await reader.labels(blocks, settings, (), {})
+    assert (label.language, label.code) == ("inhouse", JAVA)
+
+
 LINES = ["'''", "```", "`", "`x`", "x '''", "||", "x||", "<@1> x", "x", "  y = 1", ""]
 
 
@@ -142,7 +177,7 @@ LINES = ["'''", "```", "`", "`x`", "x '''", "||", "x||", "<@1> x", "x", "  y = 1
 def test_blocks_never_overlap_and_hold_only_what_is_in_their_place(rows):
     text = "\n".join(line for line, _ in rows)
     segments = [Segment(n, n, kind, None, 1) for n, (line, kind) in enumerate(rows, 1) if line]
-    found, end = find_unfenced(text, segments, find_lookalikes(text)), 0
+    found, end = find_unfenced(text, segments, find_lookalikes(text), SUPPORTED), 0
     for block in sorted(found.code + found.output, key=lambda block: block.span):
         assert end <= block.span[0]
         end = block.span[1]

@@ -10,6 +10,7 @@ from plangrec_bots.discord.text.fences import find_blocks
 from plangrec_bots.discord.text.labels import label_blocks, text_to_judge, worth_judging
 from plangrec_bots.discord.text.wording import MESSAGE_LIMIT, compose_reply, length, private_pages
 from plangrec_core import Detection, Reason
+from plangrec_core.languages import SUPPORTED
 from tests.bots.discord import samples
 from tests.bots.discord.samples import JAVA, LEAKED_TOKEN, PYTHON, fenced
 
@@ -18,7 +19,7 @@ from tests.bots.discord.samples import JAVA, LEAKED_TOKEN, PYTHON, fenced
 def reply_to(detector):
     def reply(message, verdict=None):
         """Use the model, or a given verdict where the test is about what follows from one."""
-        blocks = worth_judging(find_blocks(message), ServerSettings())
+        blocks = worth_judging(find_blocks(message, SUPPORTED), ServerSettings())
         texts = [text_to_judge(block) for block in blocks.values()]
         detections = [verdict] * len(texts) if verdict else detector.detect_many(texts)
         labels = label_blocks(blocks, detections, {})
@@ -88,7 +89,7 @@ def test_names_a_session(reply_to):
 def test_only_the_untagged_blocks_of_several_are_answered(reply_to):
     text = reply_to(fenced(PYTHON, "py") + fenced(samples.LOG) + fenced(JAVA)).text
     assert text.startswith("Block 3 looks like **Java**.")
-    assert [block.code for block in find_blocks(text)] == [JAVA]
+    assert [block.code for block in find_blocks(text, SUPPORTED)] == [JAVA]
 
 
 def test_a_language_that_discord_cannot_colour_is_only_named(reply_to):
@@ -108,7 +109,7 @@ def test_a_spoiler_stays_hidden(reply_to):
 def test_code_with_a_secret_is_only_named(reply_to):
     reply = reply_to(fenced(f"{PYTHON}\nclient.run('{LEAKED_TOKEN}')"))
     assert "**Python**" in reply.text
-    assert not find_blocks(reply.text)
+    assert not find_blocks(reply.text, SUPPORTED)
     assert not reply.has_more
 
 
@@ -125,7 +126,7 @@ def labelled(codes):
 def test_users_text_stays_inside_its_block_and_the_limit(codes):
     text = compose_reply(labelled(codes), Mode.HIGHLIGHT).text
     assert length(text) <= MESSAGE_LIMIT
-    for block in find_blocks(text):
+    for block in find_blocks(text, SUPPORTED):
         assert block.code in codes
         text = text.replace(fenced(block.code, "objc"), "", 1)
     assert "@" not in text
@@ -138,5 +139,5 @@ def test_private_pages_hold_all_the_code_and_nothing_outside_a_block(code):
         assert pages is None
     if pages:
         assert all(length(page) <= MESSAGE_LIMIT for page in pages)
-        shown = [block.code for page in pages for block in find_blocks(page)]
+        shown = [block.code for page in pages for block in find_blocks(page, SUPPORTED)]
         assert "\n".join(shown).split() == code.split()

@@ -196,3 +196,21 @@ SOUND = {
 @pytest.mark.parametrize("text", SOUND.values(), ids=SOUND)
 def test_sound_markdown_is_left_alone(check, text):
     assert check(post(text), "java") == ([], post(text))
+
+
+@pytest.mark.parametrize("remark", ["says ; expected", "any ideas", "error on line 4", "why?"])
+def test_a_remark_straight_after_the_code_stays_outside_the_block(check, remark):
+    _, markdown = check(f"{code.JAVA}{remark}\n", "java")
+    assert markdown == f"```\n{code.JAVA}```\n\n{remark}\n"
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "Hallo zusammen,\nich habe ein Problem;\nmein Code geht nicht.\nKann jemand helfen?\n",
+        "Bonjour à tous :\nvoici le plan ;\nmanger ;\ndormir ;\ncoder.\n",
+        "# Rules\n## Be nice\n- no spam\n- no ads\n",
+    ],
+)
+def test_short_lines_of_words_are_no_code(check, words):
+    assert check(post(words), "python") == ([], post(words))
