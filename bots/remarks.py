@@ -38,9 +38,12 @@ def is_only_words(row: str) -> bool:
 
 
 def possible_remarks(rows: Sequence[str], segments: Iterable[Segment]) -> list[str]:
-    """Return the lines at the ends of code that `without_remarks` needs detections for."""
-    edges = (edge for segment in segments for edge in _edges(rows, segment))
-    return list(dict.fromkeys(rows[place] for edge in edges for place in edge))
+    """Return the texts that `without_remarks` needs detections for."""
+    texts = []
+    for segment in segments:
+        if places := [place for edge in _edges(rows, segment) for place in edge]:
+            texts += [_inside(rows, segment), *(rows[place] for place in places)]
+    return list(dict.fromkeys(texts))
 
 
 def without_remarks(
@@ -50,14 +53,15 @@ def without_remarks(
     for above, segment in pairwise([None, *segments]):
         if segment is None or (above and _is_taken_for_output(rows, above, segment)):
             continue
+        edges = list(filter(None, _edges(rows, segment)))
+        # The remarks themselves may be why the segment has no language.
+        language = detections[_inside(rows, segment)].language if edges else None
         remarks = {
-            place
-            for edge in _edges(rows, segment)
-            for place in _leading_remarks(rows, edge, segment.language, detections)
+            place for edge in edges for place in _leading_remarks(rows, edge, language, detections)
         }
         if remarks:
             kept = [place for place in _filled(rows, segment) if place not in remarks]
-            yield replace(segment, start=kept[0] + 1, end=kept[-1] + 1)
+            yield replace(segment, start=kept[0] + 1, end=kept[-1] + 1, language=language)
         else:
             yield segment
 
@@ -79,6 +83,11 @@ def _is_program(language: str | None) -> bool:
     """Any word may be a command, or a keyword of a language that the model lacks."""
     row = describe(language) if language else None
     return row is not None and not (row.prose or row.post_role == "commands")
+
+
+def _inside(rows: Sequence[str], segment: Segment) -> str:
+    edges = {place for edge in _edges(rows, segment) for place in edge}
+    return "\n".join(rows[place] for place in _filled(rows, segment) if place not in edges)
 
 
 def _filled(rows: Sequence[str], segment: Segment) -> list[int]:

@@ -23,7 +23,7 @@ def code_in(detector):
     ["says ; expected", "CS1002 ; expected", "why?", "geht nicht", "<@12>", "wont work :(", "idk"],
 )
 def test_a_remark_comes_off_either_end(code_in, remark):
-    assert code_in(f"{remark}\n{C}\n{remark}", "c") == C
+    assert code_in(f"{remark}\n{C}\n{remark}", None) == C
 
 
 @pytest.mark.parametrize(

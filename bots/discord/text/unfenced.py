@@ -18,7 +18,7 @@ _BEFORE_CODE = re.compile(rf"(?:<@[!&]?\d+>[,:]? *|\|\||(?:{_OTHER_FENCE})\n)*+(
 _STRAY_FENCE = re.compile(rf"(?:`{{3}}|\n(?:`{{1,2}}|{_OTHER_FENCE}))\Z")
 _QUESTION = re.compile(r"@?(?:[^\W\d_]++[,'\u2019]? ?){3,}+(?<! )\?++ ++(?=[\w#])")
 _WORDS_THEN_CODE = re.compile(
-    r"(?:[^\W\d_]|[ ,.'\u2019])++[:?] ++"
+    r"(?:[^\W\d_]|[@ ,.'\u2019])++[:?] ++"
     r"(?=[\w.$]++ = |#include|.*[;{]\n|(?:\S++ ){0,4}[\w.]++\(.*\):?\n[ \t{])"
 )
 # An `or` has spaces on both sides or on neither.

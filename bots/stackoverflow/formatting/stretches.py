@@ -130,9 +130,15 @@ def _lone_lines(rows: Sequence[str], places: Sequence[int], reader: Reader) -> I
         for place in places
         if _SYNTAX.search(rows[place])
         and not _MAY_BE_SENTENCE.search(rows[place])
-        and not is_only_words(rows[place])
+        and not (is_only_words(rows[place]) or _goes_on_from_above(rows, place))
     ]
     yield from compress(candidates, reader.are_code([rows[place] for place in candidates]))
+
+
+def _goes_on_from_above(rows: Sequence[str], place: int) -> bool:
+    """Tell a clause that ends in a semicolon from a statement."""
+    above = rows[place - 1].rstrip() if place else ""
+    return above.endswith(",") and is_only_words(f"{above} {rows[place].rstrip('; ')}")
 
 
 def _is_surely_code(row: str) -> bool:
