@@ -32,7 +32,7 @@ _TOPIC_IN_OTHER_SCRIPTS = re.compile(
 # Alone, `key` and `user` are everywhere. They count when they are given a value.
 _GIVEN_A_VALUE = re.compile(
     r"""(?:keys?|user|admin|root|\b(?:tok|sk))(?:\d|\[\d{0,3}\]|: str)?["'\]]{0,3}+\s{0,40}+"""
-    r"""(?:[:=]>?|<-)\s{0,40}+[bru@]?["'`\u201c\u2018]|\bapi ?= ?["']?\w++(?:["'&]|$)"""
+    r"""(?:[:=]>?|<-)[\s\[]{0,40}+[bru@]?["'`\u201c\u2018]|\bapi ?= ?["']?\w++(?:["'&]|$)"""
     r"""|[?&_-]key(?:=|: )|(?-i:KEY\b)|^\W{0,40}key ?[:=] ?[\w+/-]{6}|["'](?:root|admin|sa)["']"""
     r"|(?<!\S)(?:-[a-z]{0,4}u|--user)[ =]?[^\s:]{1,80}+:\S",
     re.IGNORECASE | re.MULTILINE,

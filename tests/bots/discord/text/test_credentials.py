@@ -75,6 +75,7 @@ def test_a_secret_is_held_back_however_it_is_handed_over(case, secret):
         "Mailer('bob@example.com', 'sunshine')",
         "Database('localhost', 'bob', 'sunshine', 'shop')",
         "new Sequelize('db', 'bob', 'sunshine');",
+        "session({ keys: ['sunshine'] })",
         "btoa('bob:sunshine')",
         "echo sunshine | sudo -S ls",
         "7z x -psunshine a.7z",
