@@ -35,7 +35,7 @@ benchmark: $(VENV)/base.stamp
 papers-smoke: $(VENV)/papers.stamp
 	@test -n "$(OUT)" || { echo 'usage: make papers-smoke OUT=dir' >&2; exit 2; }
 	@work=$$(mktemp -d) && trap 'rm -rf "$$work"' EXIT && set -x && \
-	$(BIN)/python -m tests.pipeline.toy_languages "$$work" && \
+	$(BIN)/python -m tests.training.toy_languages "$$work" && \
 	$(TRAIN) corpus --work "$$work" --manifest "$$work/manifest.tsv" --remote "$$work/remote" --jobs 1 && \
 	$(TRAIN) dataset --work "$$work" --manifest "$$work/manifest.tsv" && \
 	$(TRAIN) paper train --work "$$work" --run brnn --preset brnn-toy --out "$(OUT)/brnn" && \

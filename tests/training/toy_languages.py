@@ -1,6 +1,6 @@
 """Generated repositories in the papers' 25 languages, for `make papers-smoke`.
 
-`python -m tests.pipeline.toy_languages WORK` leaves WORK/manifest.tsv and WORK/remote.
+`python -m tests.training.toy_languages WORK` leaves WORK/manifest.tsv and WORK/remote.
 """
 
 import sys
