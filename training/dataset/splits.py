@@ -37,7 +37,7 @@ _SUMMARY_FILE = "dataset.json"
 _SYNTHETIC_PER_REPOSITORY = 20
 _TABLE_DIGEST = CORPUS_TABLE_DIGEST + table_digest(
     *"line_comments block_comments nested_comments multiline_strings heredoc".split(),
-    *"script_elements extends own_syntax own_lines windows_shell prompts".split(),
+    *"script_elements extends own_syntax own_lines windows_shell prompts ignores_case".split(),
 )
 
 Records = NDArray[np.void]
