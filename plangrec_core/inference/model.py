@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from itertools import chain, count
 from pathlib import Path
 from typing import Any
@@ -25,7 +25,7 @@ _CPU_BATCH_LINES = 128
 _GPU_BATCH_LINES = 2048
 _CPU_PASS_LINES = 4096
 _GPU_PASS_LINES = 16384
-# A declaration leaves every other language at most this many nats behind.
+# A declaration leaves every other language at least this many nats behind.
 _DECLARED_LEAD = 9.0
 
 
@@ -48,11 +48,16 @@ def softmax(logits: Floats) -> Floats:
     return powers
 
 
-def apply_declarations(logits: Floats, excerpts: Sequence[Excerpt], labels: list[str]) -> None:
+@cache
+def _with_dialects(language: str, labels: tuple[str, ...]) -> NDArray[np.bool_]:
+    return np.array([language in (label, describe(label).extends) for label in labels])
+
+
+def _apply_declarations(logits: Floats, excerpts: Sequence[Excerpt], labels: list[str]) -> None:
     """Put a declared language and its dialects in the lead; the model chooses among those."""
     for row, excerpt in enumerate(excerpts):
         if (declared := excerpt.declared) and declared in labels:
-            own = np.array([declared in (label, describe(label).extends) for label in labels])
+            own = _with_dialects(declared, tuple(labels))
             lead = logits[row, own].max() - logits[row, ~own].max(initial=-np.inf)
             logits[row, own] += max(_DECLARED_LEAD - lead, 0)
 
@@ -113,7 +118,7 @@ class Model:
         for inputs, feed in feeds:
             logits[inputs] = self._meta.run(None, feed)[0]
         logits = self.bundle.calibration.apply(logits, counts)
-        apply_declarations(logits, excerpts, self.bundle.labels)
+        _apply_declarations(logits, excerpts, self.bundle.labels)
         return logits
 
     def judge_kinds(self, excerpts: Sequence[Excerpt]) -> list[Floats]:

@@ -66,12 +66,6 @@ class PreparedFile:
         return list(islice(valid, count))
 
 
-def is_opened(entry: Entry, table: Table = SUPPORTED) -> bool:
-    """Tell whether a scan reads any of an entry."""
-    expected = expected_languages(entry, table)
-    return not isinstance(expected, Skip) or claim_of(entry, expected) is not None
-
-
 def prepare(entry: Entry, table: Table = SUPPORTED) -> PreparedFile | Finding | Skip:
     """Read an entry, unless its name is reason enough to skip it, and look for accidents."""
     expected = expected_languages(entry, table)

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from ..files.entries import Entry, Skip
 from ..languages import LANGUAGES, Table, table_of
+from .accidents import claim_of
 from .names import expected_languages
-from .prepared import is_opened
 from .report import Finding, Identified, Kind, Report, Step
 from .screening import Cleared, NeedsModel, Screened, Unreadable, screen
 
@@ -68,7 +68,7 @@ def _batches(entries: Iterable[Entry], table: Table, report: Report) -> Iterator
     batch = []
     for entry in entries:
         reason = expected_languages(entry, table)
-        if isinstance(reason, Skip) and not is_opened(entry, table):
+        if isinstance(reason, Skip) and claim_of(entry, reason) is None:
             report.skipped[reason] += 1
             continue
         batch.append(entry)

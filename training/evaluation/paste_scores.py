@@ -5,7 +5,7 @@ from itertools import islice
 
 import numpy as np
 
-from plangrec_core import Detector, Reason, Segment, SegmentKind
+from plangrec_core import Detector, Reason, SegmentKind
 from plangrec_core.languages import OTHER, TEXT, family_of
 
 from ..dataset.held_out_sets import file_set
@@ -73,17 +73,9 @@ def _cut_rows(detector: Detector, pastes: Pastes, split: Split) -> Iterator[_Row
             continue
         block = _numbers(lines)
         if len(post.blocks) == 1 and len(block) >= _BLOCK_LINES:
-            cut = (
-                segment
-                for segment in _cut(detector, lines)
-                if segment.kind is not SegmentKind.PROSE
-            )
-            exact.append(_covered(lines, list(cut)) == block)
+            exact.append(_cut_as(detector, lines, SegmentKind.CODE, SegmentKind.OUTPUT) == block)
         elif not block:
-            code = (
-                segment for segment in _cut(detector, lines) if segment.kind is SegmentKind.CODE
-            )
-            false_code.append(len(_covered(lines, list(code))) >= _FALSE_CODE_LINES)
+            false_code.append(len(_cut_as(detector, lines, SegmentKind.CODE)) >= _FALSE_CODE_LINES)
     yield "Posts with one block of 5+ lines: cut exactly", exact
     yield "Posts without code: 3+ lines called code", false_code
 
@@ -100,19 +92,21 @@ def _foreign_row(detector: Detector, dataset: Dataset, split: Split) -> _Row:
     return "Source files with a line in a second language", foreign
 
 
-def _cut(detector: Detector, lines: list[Line]) -> list[Segment]:
-    return detector.segment("\n".join(line.text for line in lines))
+def _cut_as(detector: Detector, lines: list[Line], *kinds: SegmentKind) -> list[int]:
+    """Return the numbers of the lines, blank ones apart, that the detector gives such a kind."""
+    return [
+        number
+        for segment in detector.segment("\n".join(line.text for line in lines))
+        if segment.kind in kinds
+        for number in range(segment.start, segment.end + 1)
+        if lines[number - 1].text.strip()
+    ]
 
 
 def _numbers(lines: list[Line]) -> list[int]:
     return [
         n for n, line in enumerate(lines, 1) if line.text.strip() and Kinds.PROSE not in line.kinds
     ]
-
-
-def _covered(lines: list[Line], segments: list[Segment]) -> list[int]:
-    numbers = (n for segment in segments for n in range(segment.start, segment.end + 1))
-    return [number for number in numbers if lines[number - 1].text.strip()]
 
 
 def _share(holds: Sequence[bool]) -> str:
