@@ -37,6 +37,8 @@ class Teaching:
     """Authors give its name to its dialects too, so text that shows one is not taught as it."""
     sql_clauses: bool = False
     """A line such as `WHERE a = 1` is its own, and not quoted SQL."""
+    sentences: bool = False
+    """A line of plain English is its own, and not the prose of a page or a string."""
     own_lines: str | None = None
     """A pattern for the lines to learn from, where its files also carry other text."""
     windows_shell: bool = False

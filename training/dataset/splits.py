@@ -38,7 +38,7 @@ _SYNTHETIC_PER_REPOSITORY = 8
 _TABLE_DIGEST = CORPUS_TABLE_DIGEST + table_digest(
     *"line_comments block_comments nested_comments multiline_strings heredoc".split(),
     *"script_elements extends own_syntax own_lines windows_shell prompts ignores_case".split(),
-    *"only_own_syntax without_dialects sql_clauses".split(),
+    *"only_own_syntax without_dialects sql_clauses sentences".split(),
 )
 
 Records = NDArray[np.void]

@@ -35,11 +35,14 @@ _SQL_CLAUSE = re.compile(
     r"SELECT .* FROM |(INSERT INTO|DELETE FROM|CREATE TABLE|ORDER BY|GROUP BY) |UPDATE \w+ SET "
     r"|(LEFT|INNER) JOIN |WHERE \w"
 )
+_SENTENCE = re.compile(r"(?!(?i:echo|rem) )[A-Za-z][a-z'-]*+([,.]? [A-Za-z][a-z'-]*+){5,}+[,.?!]?")
 
 
 def is_own_line(line: str, label: str) -> bool:
     """Tell a language's own lines from those it carries: a diff's context, the HTML around PHP."""
     if not teaching(label).sql_clauses and _SQL_CLAUSE.match(line):
+        return False
+    if not teaching(label).sentences and _is_sentence(line):
         return False
     if label != "shell" and _TYPED_COMMAND.fullmatch(line):
         return False
@@ -100,6 +103,10 @@ def labelled_lines(document: Document) -> Iterator[tuple[str, str]]:
                 yield "html", line
         elif not only_own_syntax and _is_sampled_comment(line, kind):
             yield label, line
+
+
+def _is_sentence(line: str) -> bool:
+    return (line.endswith((".", "?", "!")) or " the " in line) and bool(_SENTENCE.fullmatch(line))
 
 
 def _shows_dialect(text: str, base: str) -> bool:

@@ -124,6 +124,36 @@ def test_a_python_clause_is_also_taught_on_one_line():
     assert [form.text for form in pasted_forms([source], 0)] == ["for row in rows: print(row)"]
 
 
+def test_cmdlets_are_also_taught_as_they_are_typed():
+    line = "$jobs = Get-Job -Name 'backup' -Newest $count | Stop-Job -PassThru"
+    scripts = [Document("powershell", "file", "", line)] * 10
+    assert {form.text for form in pasted_forms(scripts, 0)} >= {
+        "Get-Job backup | Stop-Job",
+        "get-job backup | stop-job",
+    }
+
+
+def test_a_plain_command_in_a_recipe_is_not_taught_as_make():
+    lines = ["include rules.mk", "tidy: docs", "mix deps.get --all", "$(RM) *.o"]
+    taught = labelled_lines(Document("makefile", "file", "", "\n".join(lines)))
+    assert [line for _, line in taught] == [lines[0], lines[1], lines[3]]
+
+
+@pytest.mark.parametrize(
+    ("label", "line", "is_taught"),
+    [
+        ("html", "Drop your files here, or choose them below.", False),
+        ("latex", "which follows from the lemma that we proved", False),
+        ("gherkin", "When I open the list of my orders", True),
+        ("text", "Drop your files here, or choose them below.", True),
+        ("batch", "echo Copying the files to your disk", True),
+        ("lua", "if not ready then return false end", True),
+    ],
+)
+def test_a_sentence_is_no_example_of_the_language_around_it(label, line, is_taught):
+    assert bool(list(labelled_lines(Document(label, "file", "", line)))) == is_taught
+
+
 def test_a_changed_line_is_taught_as_the_superset():
     source = Document("c", "file", "", "cell = (struct cell *) malloc(sizeof(struct cell));")
     [changed] = superset_lines([source], 0)

@@ -16,11 +16,15 @@ from ...corpus.teaching import teaching
 
 _LINES_PER_DOCUMENT = 3
 _MAX_DOCUMENTS_PER_LABEL = 150
-_ONE_LINE_LENGTHS = range(15, 300)
+_ONE_LINE_LENGTHS = range(10, 300)
 _DOCUMENTS_PER_PROMPT = 12
 _DOCUMENTS_PER_CUT = 60
-_LOWERED_SHARE = 0.12
+_LOWERED_SHARE_OF_FILES = 0.15
+_LOWERED_SHARE_OF_EXCERPTS = 0.5
 _CUT_LENGTH = 44
+
+# Its name, and its first argument if that is a plain word.
+_CMDLET = re.compile(r"""([A-Z][a-z]+-[A-Z]\w+)(?: +(?:-\w+ +)?["']?([\w.][\w.*\\:]*))?""")
 
 _Rewrite = Callable[[Document], Iterator[str]]
 
@@ -32,14 +36,16 @@ def pasted_forms(documents: Sequence[Document], seed: int) -> Iterator[Document]
     for document in documents:
         by_label[document.label].append(document)
     for label, own in by_label.items():
+        one_liners: list[Document] = []
         if label in _ONE_LINE_FORMS:
-            yield from _rewritten(own, _ONE_LINE_FORMS[label], _MAX_DOCUMENTS_PER_LABEL, random)
+            one_liners += _rewritten(own, _ONE_LINE_FORMS[label], _MAX_DOCUMENTS_PER_LABEL, random)
+        yield from one_liners
         # The core takes `$` and `>>>` off a transcript. Other prompts reach the model, as evidence.
         if prompts := teaching(label).prompts:
             prompted = partial(_behind_prompt, prompt=random.choice(prompts))
             yield from _rewritten(own, prompted, len(own) // _DOCUMENTS_PER_PROMPT, random)
         if describe(label).ignores_case:
-            yield from _lowered(own, random)
+            yield from _lowered(own + one_liners, random)
         if label != TEXT:
             yield from _rewritten(own, _cut_lines, len(own) // _DOCUMENTS_PER_CUT, random)
 
@@ -85,6 +91,14 @@ def _python_clauses(document: Document) -> Iterator[str]:
     yield from map(" ".join, re.findall(clauses, document.text))
 
 
+def _typed_cmdlets(document: Document) -> Iterator[str]:
+    """Scripts spell out the options and variables that people leave out at a prompt."""
+    for line in document.valid_lines():
+        if start := re.match(r"(?:\$\w+ = )?([A-Z][a-z]+-[A-Z].*)", line):
+            stages = filter(None, map(_CMDLET.match, start[1].split(" | ")))
+            yield " | ".join(" ".join(filter(None, stage.groups())) for stage in stages)
+
+
 def _behind_prompt(document: Document, prompt: str) -> Iterator[str]:
     if not extract(document.text).transcript:
         # What is indented in a script is not typed at a prompt.
@@ -95,7 +109,8 @@ def _behind_prompt(document: Document, prompt: str) -> Iterator[str]:
 def _lowered(own: list[Document], random: Random) -> Iterator[Document]:
     """Projects keep to a language's usual capitals, and people who type it quickly do not."""
     for document in own:
-        lines = [line for line in document.valid_lines() if random.random() < _LOWERED_SHARE]
+        share = _LOWERED_SHARE_OF_FILES if document.kind == "file" else _LOWERED_SHARE_OF_EXCERPTS
+        lines = [line for line in document.valid_lines() if random.random() < share]
         if lines:
             yield Document(document.label, "derived", document.path, "\n".join(lines).lower())
 
@@ -111,4 +126,5 @@ _ONE_LINE_FORMS: dict[str, _Rewrite] = {
     "sql": _sql_statements,
     "css": _css_rules,
     "python": _python_clauses,
+    "powershell": _typed_cmdlets,
 }

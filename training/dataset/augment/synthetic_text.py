@@ -70,7 +70,8 @@ class _Writer:
     def encoded(self) -> str:
         random = self._random
         data = random.choice([random.randbytes(150), " ".join(self._words).encode()[:150]])
-        text = random.choice([base64.b64encode(data).decode(), data.hex(), data.hex(" ")])
+        digits = random.choice([str.lower, str.upper])(data.hex(" "))
+        text = random.choice([base64.b64encode(data).decode(), data.hex(), digits])
         return textwrap.fill(text, random.choice([48, 64, 76, 500]))
 
     def _fill(self, template: str) -> str:
