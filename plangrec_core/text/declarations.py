@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any
 
@@ -24,12 +24,13 @@ _BASE64 = re.compile(r"[A-Za-z0-9+/]+={0,2}")
 _BASE64_WIDTH = 60
 # A Unix path alone is as often a command, and so is a Windows one that names a program.
 _ADDRESS = re.compile(r"(?i)(?:https?|ftp)://[^\s,]+|[a-z]:\\[\w\\.-]*(?<!\.exe|\.bat|\.cmd|\.ps1)")
+_TASK = re.compile(r"[-*] \[[ xX]\] +\S")
 _PHP = re.compile(r"<\?(?:php|=)")
 
 
 def declared_language(lines: Sequence[str]) -> str | None:
     """Return the language that these untrimmed lines settle, or of which theirs is a dialect."""
-    head = list(islice(filter(None, map(str.strip, lines)), _HEADER_LINES))
+    head = list(islice(_trimmed(lines), _HEADER_LINES))
     if not head:
         return None
     if head[0].startswith("#!"):
@@ -40,12 +41,21 @@ def declared_language(lines: Sequence[str]) -> str | None:
         return "toml"
     if _BASE64.fullmatch(head[0]) and _is_base64(head):
         return TEXT
-    if all(map(_ADDRESS.fullmatch, filter(None, map(str.strip, lines)))):
+    if all(map(_ADDRESS.fullmatch, _trimmed(lines))):
         return TEXT
+    if all(map(_TASK.match, _trimmed(lines))):
+        return "markdown"
     if head[0][0] in "{[":
         return "json" if _is_json_document("\n".join(lines).strip()) else None
     has_header = _DIFF_OPENING.match(head[0]) and _HUNK.search("\n".join(head))
     return "diff" if has_header or _is_bare_hunk(lines) else None
+
+
+def may_declare(line: str) -> bool:
+    """Rule out, quickly, nearly every trimmed line that declares nothing by itself."""
+    if " " not in line and (len(line) >= _BASE64_WIDTH or ":" in line):
+        return True
+    return line.startswith(("#!", "<!", "- [", "* [")) or (line[0] in "{[" and '":' in line)
 
 
 def read_toml(text: str) -> dict[str, Any]:
@@ -54,6 +64,10 @@ def read_toml(text: str) -> dict[str, Any]:
         return tomli.loads(text)
     except (ValueError, RecursionError):
         return {}
+
+
+def _trimmed(lines: Sequence[str]) -> Iterator[str]:
+    return filter(None, map(str.strip, lines))
 
 
 def _is_json_document(text: str) -> bool:

@@ -9,8 +9,18 @@ from enum import IntEnum
 from itertools import compress, count, islice
 from typing import NamedTuple
 
-from .declarations import declared_language
-from .lines import MAX_LINES, SAMPLED_LINES, Excerpt, lone_line, trim, typed_lines, visible_lines
+from .declarations import declared_language, may_declare
+from .licences import without_licence
+from .lines import (
+    COMMENT_CLOSERS,
+    MAX_LINES,
+    SAMPLED_LINES,
+    Excerpt,
+    lone_line,
+    trim,
+    typed_lines,
+    visible_text,
+)
 
 # A layout code is the sum of these that hold.
 DEEPER, SHALLOWER, INDENTED, AFTER_GAP, ENCLOSURE_UNIT = 1, 2, 3, 6, 12
@@ -22,7 +32,6 @@ _OPENER = re.compile(
 )
 # Every opener holds one of these, and this is many times quicker to search for.
 _MAY_OPEN = re.compile(r"""/\*|\(\*|\{-|\"\"\"|'''|`|<[!#<sS]""")
-_COMMENT_CLOSERS = {"/*": "*/", "<!--": "-->", "(*": "*)", "{-": "-}", "<#": "#>"}
 _OPENING_CHARACTERS = 1000
 
 
@@ -92,10 +101,9 @@ def lay_out(visible: list[str], most: int) -> LaidOut:
 def extract_in_order(text: str) -> Excerpt:
     """Return a bounded sample of the text's distinct lines, with their layout."""
     if line := lone_line(text):
-        may_declare = line[0] in "{[#<" or (" " not in line and (len(line) > 50 or ":" in line))
-        declared = declared_language([line]) if may_declare else None
+        declared = declared_language([line]) if may_declare(line) else None
         return tuple.__new__(Excerpt, ([line], False, b"\0", declared))  # Twice as quick.
-    visible = visible_lines(text)
+    visible = without_licence(visible_text(text)).split("\n")
     _, lines, layout, _ = lay_out(visible, MAX_LINES)
     typed = typed_lines(lines)
     codes: dict[str, int] = {}
@@ -135,8 +143,8 @@ def _enclosures(lines: Sequence[str]) -> bytearray:
 
 def _closing(opener: re.Match[str]) -> tuple[Enclosure, str]:
     mark = opener[0].strip()
-    if mark in _COMMENT_CLOSERS:
-        return Enclosure.COMMENT, _COMMENT_CLOSERS[mark]
+    if mark in COMMENT_CLOSERS:
+        return Enclosure.COMMENT, COMMENT_CLOSERS[mark]
     if mark.endswith(">"):
         return Enclosure.ELEMENT, f"</{mark[1:6]}"
     return Enclosure.STRING, opener[1] or ("`" if mark.endswith("`") else mark)

@@ -9,6 +9,8 @@ MAX_LINES = 2000
 """Non-blank lines considered, from the start of the input."""
 SAMPLED_LINES = 128
 """Distinct lines judged, spread evenly over those considered."""
+COMMENT_CLOSERS = {"/*": "*/", "<!--": "-->", "(*": "*)", "{-": "-}", "<#": "#>"}
+"""The block comments that most languages use, by their openers."""
 
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]{0,20}[A-Za-z]")
 _LINE_NUMBER = re.compile(r"(\d{1,6})(?:[.:)]? *\|?(?:\s+|$)|[:|])")
@@ -43,10 +45,15 @@ def split_lines(text: str) -> list[str]:
     return with_lf_ends(text).split("\n")
 
 
-def visible_lines(text: str) -> list[str]:
-    """Return each line of the text's start, without byte-order marks and terminal colours."""
+def visible_text(text: str) -> str:
+    """Return the text's start with LF line ends, without byte-order marks and terminal colours."""
     text = text[:MAX_CHARACTERS].replace("\ufeff", "")
-    return split_lines(_COLOUR_CODE.sub("", text) if "\x1b" in text else text)
+    return with_lf_ends(_COLOUR_CODE.sub("", text) if "\x1b" in text else text)
+
+
+def visible_lines(text: str) -> list[str]:
+    """Return each line of that."""
+    return visible_text(text).split("\n")
 
 
 def trim(lines: list[str]) -> list[str]:

@@ -86,6 +86,9 @@ def test_each_line_has_a_code_that_margins_and_line_ends_do_not_change(text):
         ("https://example.com/a\ncurl -O $url", None),
         ("C:\\Tools\\setup.EXE", None),
         ("C:\\Tools\\robocopy a b", None),
+        ("- [ ] water the plants\n  * [x] the fern", "markdown"),
+        ("- [ ] water the plants", "markdown"),
+        ("- [x]\n- [y] ", None),
         ("-old()\n+new()", "diff"),
         (" keep()\n+add()", "diff"),
         ("+ one item\n  goes on\n+ another", None),
@@ -98,3 +101,4 @@ def test_each_line_has_a_code_that_margins_and_line_ends_do_not_change(text):
 )
 def test_declarations(text, language):
     assert declared_language(text.split("\n")) == language
+    assert extract_in_order(text).declared == language
