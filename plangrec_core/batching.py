@@ -11,6 +11,9 @@ from .detector import DEFAULT_TOP, Detector
 from .errors import OverloadedError
 from .results import Detection, LineDetection, Segment
 
+# The detector would import the views on first use, which stalls a busy event loop.
+from .views import lines, segments  # noqa: F401
+
 # Work is counted in characters, with a charge for each text.
 _WORK_PER_TEXT = 64
 _SMALL_WORK = 8_000

@@ -14,8 +14,6 @@ from .inference.model import Model
 from .languages import OTHER
 from .policy import LanguageIds, Policy
 from .results import Detection, LineDetection, Segment
-from .views.lines import label_lines
-from .views.segments import cut_texts
 from .views.wholes import judge_texts
 
 DEFAULT_TOP = 5
@@ -125,6 +123,8 @@ class Detector:
         exclude: LanguageIds = None,
     ) -> list[list[Segment]]:
         """Cut each text as `segment` would, in order and faster."""
+        from .views.segments import cut_texts  # Too slow an import for every start.
+
         if isinstance(texts, str):
             raise TypeError("segment_many takes several texts; use segment for one")
         return cut_texts(self._model, self._policy(hints, only, exclude), texts)
@@ -137,6 +137,8 @@ class Detector:
         exclude: LanguageIds = None,
     ) -> list[LineDetection]:
         """Say what each of the first 2,000 non-blank lines is, given those around it."""
+        from .views.lines import label_lines  # Too slow an import for every start.
+
         return label_lines(self._model, self._policy(hints, only, exclude), text)
 
     def line_probabilities(self, lines: Sequence[str]) -> Floats:

@@ -9,9 +9,10 @@ from .errors import UnknownLanguageError
 from .inference.meta_features import Floats
 from .inference.model import softmax
 from .languages import OTHER, TEXT, describe, table_of
-from .rankings import rankings_of, rounded
-from .results import Candidate, Detection, Reason
+from .rankings import detections_of, rankings_of, rounded
+from .results import Detection, Reason
 from .text.decisive import is_decisive_line, only_seems_decisive
+from .text.excerpts import Excerpts
 from .text.fence_tags import by_misspelt_tag
 from .text.layout import ENCLOSURE_UNIT
 from .text.lines import Excerpt
@@ -95,9 +96,7 @@ class Policy:
         contradicted = clear & ~np.isin(winner, self._hinted)
         return np.where(contradicted[:, None], plain, hinted)
 
-    def decide(
-        self, probabilities: Floats, excerpts: Sequence[Excerpt], top: int
-    ) -> list[Detection]:
+    def decide(self, probabilities: Floats, excerpts: Excerpts, top: int) -> list[Detection]:
         """Give each input its answer and its `top` candidates."""
         winners, best = self._best(probabilities)
         labels, confidences = self._names[winners].tolist(), rounded(best).tolist()
@@ -108,20 +107,19 @@ class Policy:
         rankings = rankings_of(
             probabilities, self._names, self._withheld, min(top, len(self._offered))
         )
-        return list(map(self._detection, labels, confidences, rankings, excerpts))
+        reasons = list(map(self._reason, labels, confidences))
+        for row, start in enumerate(excerpts.starts):
+            if len(excerpts.lines[start]) < MIN_CHARACTERS and _is_too_short(excerpts[row]):
+                reasons[row] = Reason.TOO_SHORT
+        languages = [
+            None if reason else label for label, reason in zip(labels, reasons, strict=True)
+        ]
+        return detections_of(languages, confidences, reasons, rankings, excerpts.transcripts)
 
-    def _detection(
-        self, label: str, confidence: float, candidates: tuple[Candidate, ...], excerpt: Excerpt
-    ) -> Detection:
-        lines, reason = excerpt.lines, None
-        if len(lines[0]) < MIN_CHARACTERS and sum(map(len, lines)) < MIN_CHARACTERS:
-            reason = Reason.TOO_SHORT
-        elif label == TEXT:
-            reason = Reason.NOT_CODE if confidence > 0.5 else Reason.UNCERTAIN
-        elif confidence < self._threshold:
-            reason = Reason.UNCERTAIN
-        language = None if reason else label
-        return Detection(language, confidence, reason, candidates, excerpt.transcript)
+    def _reason(self, label: str, confidence: float) -> Reason | None:
+        if label == TEXT:
+            return Reason.NOT_CODE if confidence > 0.5 else Reason.UNCERTAIN
+        return Reason.UNCERTAIN if confidence < self._threshold else None
 
     def _best(self, probabilities: Floats) -> tuple[NDArray[np.intp], Floats]:
         """Return each input's best answer and the probability that it is right.
@@ -157,6 +155,10 @@ class Policy:
                 raise UnknownLanguageError(f"unknown language id {name!r}; {advice}")
             columns.add(self._labels.index(label))
         return sorted(columns)
+
+
+def _is_too_short(excerpt: Excerpt) -> bool:
+    return sum(map(len, excerpt.lines)) < MIN_CHARACTERS
 
 
 def _shows(excerpt: Excerpt, dialect: str) -> bool:

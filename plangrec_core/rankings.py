@@ -1,16 +1,19 @@
-"""Each input's best candidates. Making these objects is much of the time that a line takes."""
+"""Candidates and detections in bulk. Making these objects is much of the time that a line takes."""
 
-from collections.abc import Iterable, Iterator
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import fields
 from itertools import repeat
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .inference.meta_features import Floats
-from .results import Candidate
+from .results import Candidate, Detection
 
 _FEW_INPUTS = 4
 _STEPS = np.array(10_000.0)
+_SETTERS = [getattr(Detection, field.name).__set__ for field in fields(Detection)]
 
 
 def rounded(probabilities: Floats) -> NDArray[np.float64]:
@@ -39,6 +42,16 @@ def rankings_of(
     distinct, numbers = np.unique((steps * len(names) + places).ravel(), return_inverse=True)
     made = list(_candidates(names[distinct % len(names)], distinct // len(names) / _STEPS))
     return zip(*[map(made.__getitem__, numbers.tolist())] * top, strict=True)
+
+
+def detections_of(
+    languages: Sequence[str | None], *other_fields: Iterable[object]
+) -> list[Detection]:
+    """Do what `map(Detection, ...)` does, without the slow `__init__` of a frozen class."""
+    made = list(map(object.__new__, repeat(Detection, len(languages))))
+    for setter, values in zip(_SETTERS, (languages, *other_fields), strict=True):
+        deque(map(setter, made, values), maxlen=0)
+    return made
 
 
 def _candidates(names: NDArray[np.object_], shares: NDArray[np.float64]) -> Iterator[Candidate]:

@@ -3,9 +3,8 @@
 import json
 import sys
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import click
 
@@ -26,8 +25,7 @@ from .rendering import Answer
 _SEGMENTED_BYTES = 4 * (MAX_CHARACTERS + 2)
 
 
-@dataclass(frozen=True)
-class _Job:
+class _Job(NamedTuple):
     """A detector and the options that apply to every input."""
 
     detector: Detector

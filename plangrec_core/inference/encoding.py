@@ -7,8 +7,8 @@ weights mean, so a change needs a new encoder name in components.py.
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -96,8 +96,7 @@ _THREE_IN_ONE = np.array([[14], [7], [0]], np.uint32)
 _PADDING_TOKEN = np.full((1, FEATURES_PER_TOKEN), PADDING, np.int32)
 
 
-@dataclass(frozen=True)
-class EncodedLines:
+class EncodedLines(NamedTuple):
     """The tokens of several lines, end to end."""
 
     features: NDArray[np.int32]

@@ -1,6 +1,5 @@
 """The networks of a bundle, run in batches: lines in, calibrated probabilities out."""
 
-import hashlib
 from collections.abc import Sequence
 from functools import cache, cached_property, partial
 from itertools import chain, count
@@ -13,8 +12,9 @@ from numpy.typing import NDArray
 from ..errors import DeviceError, ModelError
 from ..languages import TEXT, describe
 from ..results import SegmentKind
-from ..text.lines import Excerpt
+from ..text.excerpts import Excerpts
 from .bundle import LINE_MODEL_FILE, META_MODEL_FILE, SEGMENT_MODEL_FILE, Bundle
+from .checksums import checked
 from .components import ENCODERS, EXTRACTORS, META_FEATURES
 from .devices import CPU, CUDA, Device, LineSessions, cpu_session, first_line
 from .meta_features import FLOOR, Floats
@@ -55,12 +55,16 @@ def index_lines(
     inputs: Sequence[Sequence[str]],
 ) -> tuple[list[str], NDArray[np.intp], NDArray[np.intp]]:
     """Return the distinct lines, each input line's place among them, and each input's size."""
-    lines, counts = list(chain.from_iterable(inputs)), np.fromiter(map(len, inputs), np.intp)
+    counts = np.fromiter(map(len, inputs), np.intp)
+    return *_distinct(list(chain.from_iterable(inputs))), counts
+
+
+def _distinct(lines: list[str]) -> tuple[list[str], NDArray[np.intp]]:
     distinct = list(dict.fromkeys(lines))
     if len(distinct) == len(lines):
-        return lines, np.arange(len(lines)), counts
+        return lines, np.arange(len(lines))
     places = dict(zip(distinct, count()))
-    return distinct, np.fromiter(map(places.__getitem__, lines), np.intp, len(lines)), counts
+    return distinct, np.fromiter(map(places.__getitem__, lines), np.intp, len(lines))
 
 
 def softmax(logits: Floats) -> Floats:
@@ -75,10 +79,10 @@ def _with_dialects(language: str, labels: tuple[str, ...]) -> NDArray[np.bool_]:
     return np.array([language in (label, describe(label).extends) for label in labels])
 
 
-def _apply_declarations(logits: Floats, excerpts: Sequence[Excerpt], labels: list[str]) -> None:
+def _apply_declarations(logits: Floats, declarations: dict[int, str], labels: list[str]) -> None:
     """Put a declared language and its dialects in the lead; the model chooses among those."""
-    for row, excerpt in enumerate(excerpts):
-        if (declared := excerpt.declared) and declared in labels:
+    for row, declared in declarations.items():
+        if declared in labels:
             own = _with_dialects(declared, tuple(labels))
             lead = logits[row, own].max() - logits[row, ~own].max(initial=-np.inf)
             logits[row, own] += max(_DECLARED_LEAD - lead, 0)
@@ -95,17 +99,18 @@ class Model:
         self._meta_features = META_FEATURES[self.bundle.components.meta_features]
         # Most programs never cut a text, so they do not wait for this graph.
         self._open_segments = partial(cpu_session, folder.absolute() / SEGMENT_MODEL_FILE, threads)
-        for name in sorted({LINE_MODEL_FILE, META_MODEL_FILE, *self.bundle.files}):
-            self._check(name)
-        try:
-            self._line = LineSessions(folder.absolute() / LINE_MODEL_FILE, device, threads)
-            # It is small, and its input is made on the CPU.
-            self._meta = cpu_session(folder / META_MODEL_FILE, threads)
-        except DeviceError:
-            raise
-        except Exception as error:  # ONNX Runtime's errors share no narrower base class.
-            cause = first_line(error)
-            raise ModelError(f"model {folder}: ONNX Runtime cannot load it ({cause})") from error
+        with checked(folder, self.bundle.files, first=(LINE_MODEL_FILE, META_MODEL_FILE)):
+            try:
+                self._line = LineSessions(folder.absolute() / LINE_MODEL_FILE, device, threads)
+                # It is small, and its input is made on the CPU.
+                self._meta = cpu_session(folder / META_MODEL_FILE, threads)
+            except DeviceError:
+                raise
+            except Exception as error:  # ONNX Runtime's errors share no narrower base class.
+                cause = first_line(error)
+                raise ModelError(
+                    f"model {folder}: ONNX Runtime cannot load it ({cause})"
+                ) from error
         for session in (self._line.first, self._meta):
             if session.get_outputs()[0].shape[-1] != len(self.bundle.labels):
                 raise ModelError(f"model {folder} is damaged: its labels do not fit its graphs")
@@ -133,17 +138,17 @@ class Model:
             self._line.give_up_gpu(error)
             return self.judge_lines(lines)
 
-    def judge_inputs(self, excerpts: Sequence[Excerpt]) -> Floats:
+    def judge_inputs(self, excerpts: Excerpts) -> Floats:
         """Return calibrated (inputs, labels) log-odds for inputs of one or more lines each."""
         judged = self._judged(excerpts)
         logits = self.bundle.calibration.apply(self._logits(judged), judged.counts)
-        _apply_declarations(logits, excerpts, self.bundle.labels)
+        _apply_declarations(logits, excerpts.declared, self.bundle.labels)
         return logits
 
-    def judge_roles(self, excerpts: Sequence[Excerpt]) -> list[LineRoles]:
+    def judge_roles(self, excerpts: Excerpts) -> list[LineRoles]:
         """Return the segment model's view of each input's lines."""
         if SEGMENT_MODEL_FILE not in self.bundle.files:
-            return [self._roles_by_line(excerpt.lines) for excerpt in excerpts]
+            return [self._roles_by_line(excerpts[row].lines) for row in range(len(excerpts))]
         roles: dict[int, LineRoles] = {}
         for inputs, feed in self._meta_features(*self._judged(excerpts)):
             by_input = self._segments.run(None, feed)[0].swapaxes(0, 1)
@@ -164,10 +169,10 @@ class Model:
         for_block = np.log((1 - text + FLOOR) / (text + FLOOR))
         return LineRoles(kinds, for_block, np.full_like(text, _PLAIN_CUT_COST))
 
-    def _judged(self, excerpts: Sequence[Excerpt]) -> _Judged:
-        lines, rows, counts = index_lines([excerpt.lines for excerpt in excerpts])
-        layout = np.frombuffer(b"".join([excerpt.layout for excerpt in excerpts]), np.uint8)
-        return _Judged(*self.judge_lines(lines), rows, counts, layout)
+    def _judged(self, excerpts: Excerpts) -> _Judged:
+        lines, rows = _distinct(excerpts.lines)
+        layout = np.frombuffer(b"".join(excerpts.layouts), np.uint8)
+        return _Judged(*self.judge_lines(lines), rows, np.array(excerpts.sizes, np.intp), layout)
 
     def _logits(self, judged: _Judged) -> Floats:
         """Ask the meta-model, but not about a lone line of which the line model is sure."""
@@ -193,16 +198,3 @@ class Model:
         for batch, feed in batches:
             probabilities[batch] = session.run(None, feed)[0]
         return probabilities, facts
-
-    def _check(self, name: str) -> None:
-        try:
-            with (self.folder / Path(name).name).open("rb") as stream:
-                checksum = hashlib.file_digest(stream, "sha256").hexdigest()
-        except OSError as error:
-            raise ModelError(
-                f"model {self.folder}: cannot read {name} ({error.strerror})"
-            ) from error
-        if checksum != self.bundle.files.get(name):
-            raise ModelError(
-                f"model {self.folder}: {name} is damaged (its checksum does not match)"
-            )

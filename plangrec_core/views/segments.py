@@ -1,7 +1,6 @@
 """A text cut into prose, code and output."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
 from itertools import groupby, zip_longest
 
 import numpy as np
@@ -11,13 +10,14 @@ from ..errors import InputError
 from ..inference.model import LineRoles, Model
 from ..policy import Policy
 from ..results import Detection, Segment
+from ..text.excerpts import Excerpts
 from ..text.layout import LaidOut, lay_out
 from ..text.lines import MAX_CHARACTERS, visible_lines
 from .cuts import CODE, KINDS, OUTPUT, PROSE, kind_shares, likeliest_kinds
 from .neighbours import Judge, parted
 from .remarks import Edges, edges_of
 from .runs import Run
-from .wholes import in_passes, judge_texts
+from .wholes import judge_texts
 
 MAX_SEGMENTED_LINES = 20_000
 """Not counting blank ones."""
@@ -27,13 +27,16 @@ _CANDIDATES = 8
 
 def cut_texts(model: Model, policy: Policy, texts: Iterable[str]) -> list[list[Segment]]:
     """Return each text's segments, or raise InputError if one is too long."""
-    cut = in_passes(model, map(_whole, texts), partial(cut_laid_out, model, policy))
-    return [segments or [] for segments in cut]
+    found: list[list[Segment]] = []
+    for taken in _in_passes(map(_whole, texts), model.lines_per_pass):
+        cut = iter(cut_laid_out(model, policy, [text for text in taken if text.lines]))
+        found += [next(cut) if text.lines else [] for text in taken]
+    return found
 
 
 def cut_laid_out(model: Model, policy: Policy, texts: Sequence[LaidOut]) -> list[list[Segment]]:
     """Do the same for texts of one or more lines each."""
-    roles = model.judge_roles([text.excerpt for text in texts])
+    roles = model.judge_roles(Excerpts(text.excerpt for text in texts)) if texts else []
     cuts = [_Cut(text, own) for text, own in zip(texts, roles, strict=True)]
 
     detections: dict[str, Detection] = {}
@@ -93,6 +96,18 @@ class _Cut:
         start = 0
         for kind, lines in groupby(self._kinds.tolist()):
             yield Run(kind, slice(start, start := start + len(list(lines))))
+
+
+def _in_passes(texts: Iterable[LaidOut], lines: int) -> Iterator[list[LaidOut]]:
+    """Group so few texts at a time that memory stays level."""
+    taken, room = [], lines
+    for text in texts:
+        taken.append(text)
+        room -= len(text.lines) or 1
+        if room <= 0:
+            yield taken
+            taken, room = [], lines
+    yield taken
 
 
 def _whole(text: str) -> LaidOut:

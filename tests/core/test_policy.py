@@ -3,16 +3,18 @@ import pytest
 
 from plangrec_core import Reason, UnknownLanguageError
 from plangrec_core.policy import Policy
+from plangrec_core.text.excerpts import Excerpts
 from plangrec_core.text.layout import extract_in_order
 from plangrec_core.text.lines import Excerpt
 
 LABELS = ["c", "cpp", "java", "python", "text", "other"]
+LONG_ENOUGH = Excerpts([Excerpt(["long enough"], False)])
 
 
 def decide(hints=None, only=None, **shares):
     policy = Policy(LABELS, 0.8, hints, only)
     logits = np.log(np.array([[shares.get(label, 1e-9) for label in LABELS]], np.float32))
-    return policy.decide(policy.probabilities(logits), [Excerpt(["long enough"], False)], 5)[0]
+    return policy.decide(policy.probabilities(logits), LONG_ENOUGH, 5)[0]
 
 
 def test_doubt_between_a_language_and_its_superset_gives_the_base():
@@ -42,7 +44,7 @@ def test_excluding_a_language_does_not_turn_its_code_into_prose():
     policy = Policy(LABELS, 0.8, exclude=["java"])
     shares = np.array([[1e-4, 1e-4, 0.99, 1e-4, 0.009, 1e-4]], np.float32)
     probabilities = policy.probabilities(np.log(shares))
-    [found] = policy.decide(probabilities, [Excerpt(["long enough"], False)], 5)
+    [found] = policy.decide(probabilities, LONG_ENOUGH, 5)
     assert found.reason is Reason.UNCERTAIN
 
 
@@ -79,4 +81,4 @@ def test_text_and_other_are_never_languages():
 def test_one_line_of_its_own_syntax_settles_a_doubtful_dialect(line, share, language):
     excerpt = extract_in_order(f"int total = 0;\n{line}\nreturn total;")
     probabilities = np.float32([[1 - share, share, 0, 0, 0, 0]])
-    assert Policy(LABELS, 0.8).decide(probabilities, [excerpt], 5)[0].language == language
+    assert Policy(LABELS, 0.8).decide(probabilities, Excerpts([excerpt]), 5)[0].language == language

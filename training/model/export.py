@@ -11,6 +11,7 @@ from onnx.external_data_helper import set_external_data
 from plangrec_core import ModelError
 from plangrec_core.inference.bundle import LINE_MODEL_FILE, Bundle
 from plangrec_core.inference.model import Model, softmax
+from plangrec_core.text.excerpts import Excerpts
 
 from ..dataset.splits import Dataset
 from .calibration import load_calibration
@@ -78,7 +79,7 @@ def check_against_pytorch(model: Model, stack: Stack, seed: int) -> float:
     by_line = model.judge_lines(lines)[0]
     reach_meta = (sizes > 1) | ~model.bundle.thresholds.is_sure_of(by_line)
     gaps = [
-        (softmax(model.judge_inputs(excerpts)) - expected)[reach_meta],
+        (softmax(model.judge_inputs(Excerpts(excerpts))) - expected)[reach_meta],
         by_line - stack.judge_lines(lines),
     ]
     differences = np.abs(np.concatenate(gaps)).max(axis=1)

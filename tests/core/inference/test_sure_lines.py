@@ -5,6 +5,7 @@ import pytest
 
 from plangrec_core.inference.bundle import SHIPPED_MODEL
 from plangrec_core.inference.model import Model, softmax
+from plangrec_core.text.excerpts import Excerpts
 from tests.samples import GO
 
 SURE, DOUBTFUL = 'fmt.Println("hello", name)', "total = total + 1"
@@ -12,7 +13,7 @@ SURE, DOUBTFUL = 'fmt.Println("hello", name)', "total = total + 1"
 
 def test_only_a_lone_line_of_which_the_line_model_is_sure_skips_the_meta_model():
     model = Model(SHIPPED_MODEL, "cpu", 1)
-    excerpts = list(map(model.extract, [GO, SURE, DOUBTFUL, f"{DOUBTFUL}\n{SURE}", SURE]))
+    excerpts = Excerpts(map(model.extract, [GO, SURE, DOUBTFUL, f"{DOUBTFUL}\n{SURE}", SURE]))
     quick = softmax(model.judge_inputs(excerpts))
     thresholds = replace(model.bundle.thresholds, sure_line=None)
     model.bundle = replace(model.bundle, thresholds=thresholds)
