@@ -19,6 +19,8 @@ QUOTE_MARK = re.compile(r"^( *)>(?!>> ) ?")
 
 _BULLET = re.compile(r"\s*+(?:[-*+]|\d{1,3}[.)]) ")
 _HEADING = re.compile(r"#{1,6} ")
+_BOLD = re.compile(r"\*\*(\w[^*]*+)\*\*")
+_INLINE_CODE = re.compile(r"(`{1,3}+)[^`]++\1")
 # Four plain words in a row, a capitalised opening, closing punctuation, or inline code.
 _MAY_BE_SENTENCE = re.compile(
     r"(?<!\S)(?:[^\W\d_]++,? ){3}[^\W\d_]++(?:[ ,.:?]|$)|^[A-Z][a-z]*+,? [a-z]|[:?.]\s*+$|`"
@@ -168,4 +170,14 @@ def _is_markdown(rows: Sequence[str], stretch: range) -> bool:
     """Tell whether the site shows a stretch as its author meant: as a list, or as styled text."""
     texts = [rows[place] for place in stretch if rows[place].strip()]
     listed = [text for text in texts if not _HEADING.match(text)] or texts
-    return all(map(_BULLET.match, listed)) or is_styling("\n".join(texts))
+    if all(map(_BULLET.match, listed)) or is_styling("\n".join(texts)):
+        return True
+    return _is_marked_up_talk(" ".join(map(str.strip, texts)))
+
+
+def _is_marked_up_talk(text: str) -> bool:
+    """Tell words with some in bold, or a sentence with inline code. A shell has backticks too."""
+    plain = _BOLD.sub(r"\1", text)
+    words = _INLINE_CODE.sub("code", plain)
+    is_sentence = words != plain and words[0].isupper() and words.endswith((".", "?", "!"))
+    return (plain != text or is_sentence) and is_only_words(words)

@@ -182,6 +182,7 @@ SOUND = {
     "keys": "Press <kbd>Ctrl</kbd>+<kbd>C</kbd>, as in <https://a.example>, or \\<b> or &lt;i>.\n",
     "caption": f"**Main.java**\n\n{fenced(MAIN)}\nMain.java\n{fenced(MAIN)}",
     "inline": "`int x = 5;`\n\nI also tried `x\n= 6` in its place, and ```y = 7```.\n",
+    "inline code in a sentence": "Calling `flush(out)` or `close(out)` does nothing.\n",
     "quoted message": "> error: cannot find symbol\n",
     "quotation": "> The method returns a new list.\n> It never changes its argument.\n> Use it.\n",
     "block in a quote": indent(fenced(MAIN), "> ", lambda line: True),
