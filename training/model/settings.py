@@ -15,7 +15,7 @@ class LineSettings:
     lines: int = _setting(12_000_000, "Lines that the line model sees.")
     fold_lines: int = _setting(3_000_000, "Lines that each fold model sees.")
     folds: int = _setting(3, "Groups of owners for out-of-fold predictions (two or more).")
-    features: int = _setting(1_300_000, "Hashed features that get an embedding.")
+    features: int = _setting(1_550_000, "Hashed features that get an embedding.")
     width: int = _setting(40, "Width of a token's vector.")
     hidden: int = _setting(16, "LSTM units in each direction.")
     stride: int = _setting(2, "Tokens in each of the LSTM's steps: 1, or 2, which is quicker.")

@@ -23,7 +23,7 @@ from ..networks.ordered import MetaNetwork, SegmentNetwork
 from .meta_training import load_networks
 from .sequences import Sequences
 
-# With the default settings, this keeps a bundle under 15 MB.
+# With the default settings, this keeps a bundle under 16 MB.
 _BUNDLE_ROWS = 150_000
 # On one line of code the line model, which learnt from more owners, is the better judge. What
 # people paste as one line is mostly a command or no code, which the meta-model knows better.

@@ -1,5 +1,3 @@
-import csv
-
 import pytest
 
 from plangrec_core import Candidate, Detection, Reason
@@ -12,10 +10,8 @@ from plangrec_training.manifest import DEFAULT_MANIFEST, manifest_hash, read_man
 
 
 def test_the_shipped_model_came_from_the_committed_manifest():
-    rows = csv.DictReader(DEFAULT_MANIFEST.read_text("utf-8").splitlines(), delimiter="\t")
-    names = {row["repository"] for row in rows if "shipped" in (row["used_by"] or "")}
-    used = [row for row in read_manifest(DEFAULT_MANIFEST) if row.name in names]
-    assert Bundle.load(SHIPPED_MODEL).manifest_sha256 == manifest_hash(used)
+    rows = read_manifest(DEFAULT_MANIFEST)
+    assert Bundle.load(SHIPPED_MODEL).manifest_sha256 == manifest_hash(rows)
 
 
 @pytest.mark.parametrize(
