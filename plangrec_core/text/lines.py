@@ -13,6 +13,8 @@ COMMENT_CLOSERS = {"/*": "*/", "<!--": "-->", "(*": "*)", "{-": "-}", "<#": "#>"
 """The block comments that most languages use, by their openers."""
 
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]{0,20}[A-Za-z]")
+# Pages and word processors put these in place of spaces, and they come along in a copy.
+_TYPESET_SPACE = re.compile(r"[\xa0\u2000-\u200a\u202f]")
 _LINE_NUMBER = re.compile(r"(\d{1,6})(?:[.:)]? *\|?(?:\s+|$)|[:|])")
 _PROMPT = re.compile(
     r"(?P<python>(?:>>>|In \[\d{1,5}\]:) +(?=\S))"
@@ -46,8 +48,10 @@ def split_lines(text: str) -> list[str]:
 
 
 def visible_text(text: str) -> str:
-    """Return the text's start with LF line ends, without byte-order marks and terminal colours."""
-    text = text[:MAX_CHARACTERS].replace("\ufeff", "")
+    """Return the text's start as it looks: LF line ends, plain spaces and no invisible marks."""
+    text = text[:MAX_CHARACTERS]
+    if not text.isascii():
+        text = _TYPESET_SPACE.sub(" ", text).replace("\ufeff", "").replace("\u200b", "")
     return with_lf_ends(_COLOUR_CODE.sub("", text) if "\x1b" in text else text)
 
 

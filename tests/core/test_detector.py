@@ -35,6 +35,14 @@ def test_what_people_paste_is_answered(detector, case):
     assert ("text" if found.reason is Reason.NOT_CODE else found.language) in case["accept"]
 
 
+@pytest.mark.parametrize("space", ["\xa0", "\u2003", "\u202f", " \u200b"], ids=ascii)
+def test_the_spaces_of_a_copied_page_change_nothing(detector, space):
+    texts = [json.loads(case)["text"] for case in PASTED_KINDS]
+    copied = [text.replace(" ", space) for text in texts]
+    assert detector.detect_many(copied) == detector.detect_many(texts)
+    assert detector.segment_many(copied) == detector.segment_many(texts)
+
+
 def test_the_result_has_the_documented_form(detector):
     result = detector.detect(PYTHON).to_dict()
     assert list(result) == ["language", "confidence", "reason", "fence_tag", "candidates"]
